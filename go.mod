@@ -1,0 +1,3 @@
+module github.com/numlens/numlens
+
+go 1.26.0
