@@ -1,0 +1,184 @@
+package picture
+
+import (
+	"math"
+	"sync"
+)
+
+// Warp fills dst with the part of src under q, averaging where it shrinks.
+// Beyond src's edges, the edges repeat.
+func Warp(dst, src *Plane, q Quad) {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	c := src.channel()
+	c.resample(dst, q, s)
+}
+
+// Resize fills dst with the whole of src.
+func Resize(dst, src *Plane) { Warp(dst, src, src.Quad()) }
+
+// scratch is the working memory of one call.
+type scratch struct {
+	across, down filter
+	line         []float32
+	upright      Plane
+	planes       [3]Plane
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// channel is one colour of a picture, in the memory where the picture keeps it.
+type channel[T uint8 | float32] struct {
+	pix           []T
+	width, height int
+	step, stride  int     // from a value to the one right of it, and below it
+	unit          float32 // scales a value to 0..1
+}
+
+func (c *channel[T]) resample(dst *Plane, q Quad, s *scratch) {
+	switch {
+	case len(dst.Pix) == 0:
+	case c.width == 0 || c.height == 0:
+		clear(dst.Pix)
+	case q[0].Y == q[1].Y && q[2].Y == q[3].Y && q[0].X == q[3].X && q[1].X == q[2].X:
+		c.resampleBox(dst, q[0], q[2], s)
+	case q[0].X == q[1].X && q[2].X == q[3].X && q[0].Y == q[3].Y && q[1].Y == q[2].Y:
+		s.upright.Reset(dst.Height, dst.Width)
+		c.resampleBox(&s.upright, q[0], q[2], s)
+		transpose(dst, &s.upright)
+	default:
+		c.resampleQuad(dst, q)
+	}
+}
+
+// resampleBox averages by area, down and then across. The corners may come in any order.
+func (c *channel[T]) resampleBox(dst *Plane, from, to Point, s *scratch) {
+	s.across.plan(from.X, to.X, dst.Width, c.width)
+	s.down.plan(from.Y, to.Y, dst.Height, c.height)
+	left, right := s.across.reach()
+	s.line = sized(s.line, right-left)
+	for y := range dst.Height {
+		clear(s.line)
+		first, weights := s.down.taps(y)
+		for i, weight := range weights {
+			if weight != 0 {
+				accumulate(s.line, c.pix[(first+i)*c.stride+left*c.step:], c.step, weight*c.unit)
+			}
+		}
+		s.across.apply(dst.Row(y), s.line, left)
+	}
+}
+
+// accumulate adds weight times every step-th value to sums.
+func accumulate[T uint8 | float32](sums []float32, values []T, step int, weight float32) {
+	if step == 1 {
+		for x, value := range values[:len(sums)] {
+			sums[x] += weight * float32(value)
+		}
+		return
+	}
+	for x := range sums {
+		sums[x] += weight * float32(values[x*step])
+	}
+}
+
+// resampleQuad averages a grid of points under each pixel of dst.
+func (c *channel[T]) resampleQuad(dst *Plane, q Quad) {
+	across, down := gridPoints(q.Width()/float64(dst.Width)), gridPoints(q.Height()/float64(dst.Height))
+	share := c.unit / float32(across*down)
+	clear(dst.Pix)
+	for line := range dst.Height * down {
+		v := (float64(line) + 0.5) / float64(dst.Height*down)
+		start := q.At(0, v)
+		step := q.At(1, v).Sub(start).Mul(1 / float64(dst.Width*across))
+		at := start.Add(step.Mul(0.5))
+		row := dst.Row(line / down)
+		for x := range row {
+			var sum float32
+			for range across {
+				sum += c.interpolate(float32(at.X), float32(at.Y))
+				at = at.Add(step)
+			}
+			row[x] += sum * share
+		}
+	}
+}
+
+// gridPoints says how many interpolated points stand for so many source pixels.
+// Each covers up to two pixels, and more than four add nothing that a network sees.
+func gridPoints(pixels float64) int {
+	return min(max(int(pixels/1.6)+1, 1), 4)
+}
+
+// interpolate is bilinear, and does not scale by c.unit.
+func (c *channel[T]) interpolate(x, y float32) float32 {
+	x, y = x-0.5, y-0.5
+	column, row, right, below := int(x), int(y), c.step, c.stride
+	if x < 0 || column < 0 || column >= c.width-1 {
+		column, right = min(max(column, 0), c.width-1), 0
+	}
+	if y < 0 || row < 0 || row >= c.height-1 {
+		row, below = min(max(row, 0), c.height-1), 0
+	}
+	i := row*c.stride + column*c.step
+	x, y = x-float32(column), y-float32(row)
+	top, bottom := float32(c.pix[i]), float32(c.pix[i+below])
+	top += x * (float32(c.pix[i+right]) - top)
+	bottom += x * (float32(c.pix[i+below+right]) - bottom)
+	return top + y*(bottom-top)
+}
+
+func transpose(dst, src *Plane) {
+	for y := range dst.Height {
+		row := dst.Row(y)
+		for x := range row {
+			row[x] = src.Pix[x*src.Width+y]
+		}
+	}
+}
+
+// filter gives each output the mean of the inputs under a window. The window is
+// never narrower than one input, which makes enlarging bilinear.
+type filter struct {
+	size    int // weights an output
+	first   []int
+	weights []float32
+}
+
+func (f *filter) plan(from, to float64, outputs, inputs int) {
+	step := (to - from) / float64(outputs)
+	window := min(max(math.Abs(step), 1), float64(inputs))
+	f.size = min(int(math.Ceil(window))+1, inputs)
+	f.first, f.weights = sized(f.first, outputs), sized(f.weights, outputs*f.size)
+	for i := range outputs {
+		start := min(max(from+(float64(i)+0.5)*step-window/2, 0), float64(inputs)-window)
+		f.first[i] = min(int(start), inputs-f.size)
+		first, weights := f.taps(i)
+		for k := range weights {
+			edge := float64(first + k)
+			weights[k] = float32(max(min(edge+1, start+window)-max(edge, start), 0) / window)
+		}
+	}
+}
+
+func (f *filter) taps(output int) (first int, weights []float32) {
+	return f.first[output], f.weights[output*f.size:][:f.size]
+}
+
+// reach returns the range of inputs in use.
+func (f *filter) reach() (from, to int) {
+	a, b := f.first[0], f.first[len(f.first)-1]
+	return min(a, b), max(a, b) + f.size
+}
+
+// apply filters inputs, which start at number offset.
+func (f *filter) apply(outputs, inputs []float32, offset int) {
+	for i := range outputs {
+		first, weights := f.taps(i)
+		var sum float32
+		for k, value := range inputs[first-offset:][:len(weights)] {
+			sum += weights[k] * value
+		}
+		outputs[i] = sum
+	}
+}
