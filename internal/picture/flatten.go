@@ -1,10 +1,10 @@
 package picture
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/draw"
-	"math/bits"
 )
 
 // Flatten returns an opaque picture of a type that Sample reads directly: src
@@ -86,25 +86,25 @@ func narrowColour(bounds image.Rectangle, pix []uint8, stride int) *image.RGBA {
 	return flat
 }
 
-// narrow keeps the highest 8 bits in use of big-endian 16-bit values.
-// A fourth channel is alpha, and is made opaque.
+// narrow scales big-endian 16-bit values to bytes, so that the largest becomes 255.
+// A fourth channel is alpha, and stays opaque.
 func narrow(dst, src []uint8, dstStride, srcStride, channels int) {
 	if len(dst) == 0 {
 		return
 	}
-	var used uint8
+	value := func(x, y int) uint32 { return uint32(binary.BigEndian.Uint16(src[y*srcStride+2*x:])) }
+	largest := uint32(255)
 	for y := range len(dst) / dstStride {
 		for x := range dstStride {
 			if channels == 1 || x&3 != 3 {
-				used |= src[y*srcStride+2*x]
+				largest = max(largest, value(x, y))
 			}
 		}
 	}
-	shift := bits.Len8(used)
+	gain := 255<<16/largest + 1
 	for y := range len(dst) / dstStride {
-		row := src[y*srcStride:]
 		for x := range dstStride {
-			dst[y*dstStride+x] = uint8((uint16(row[2*x])<<8 | uint16(row[2*x+1])) >> shift)
+			dst[y*dstStride+x] = uint8(min(value(x, y)*gain>>16, 255))
 		}
 	}
 }
