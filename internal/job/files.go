@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"io/fs"
 	"iter"
@@ -98,8 +97,8 @@ func IsPicture(path string) bool {
 		return true
 	}
 	defer file.Close()
-	_, _, err = image.DecodeConfig(io.LimitReader(file, 512))
-	return !errors.Is(err, image.ErrFormat)
+	start, err := io.ReadAll(io.LimitReader(file, 512))
+	return err != nil || picture.HasSignature(start)
 }
 
 // Inputs loads the pictures one after another.

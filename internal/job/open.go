@@ -1,7 +1,6 @@
 package job
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -52,8 +51,7 @@ func Open(ctx context.Context, input Input, use func(page int, img image.Image, 
 			err = fmt.Errorf("internal error: %v", fault)
 		}
 	}()
-	size, _, _ := image.DecodeConfig(bytes.NewReader(input.Data)) // Pages says what is wrong with it
-	pixels := int64(size.Width) * int64(size.Height)
+	pixels := int64(picture.Pixels(input.Data))
 	if err := decodedPixels().take(ctx, pixels); err != nil {
 		return err
 	}

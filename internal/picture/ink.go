@@ -24,10 +24,11 @@ func Ink(p *Plane) {
 	ground.Blur(0.8)
 	ground.closeStrokes(radius)
 	for i, light := range ground.Pix {
-		p.Pix[i] = max(light-p.Pix[i], 0)
-		if dark { // a shadow dims the contrast as much as the ground
-			p.Pix[i] /= light + 0.1
+		contrast := max(light-p.Pix[i], 0)
+		if !dark {
+			light = 1 - light
 		}
+		p.Pix[i] = contrast / (max(light, 0) + 0.15) // a shadow dims the contrast as it dims the ground
 	}
 	stretchInk(p)
 }

@@ -109,10 +109,10 @@ func TestInkUnderUnevenLightAndEitherPolarity(t *testing.T) {
 	for _, light := range []bool{false, true} {
 		p := NewPlane(120, 40)
 		for i, ink := range want.Pix {
-			p.Pix[i] = (1 - 0.6*ink) * (0.25 + 0.006*float32(i%120)) // the left ground is darker than the right ink
-		}
-		if light {
-			p.Invert()
+			if light {
+				ink = 1 - ink
+			}
+			p.Pix[i] = (1 - 0.6*ink) * (0.25 + 0.006*float32(i%120)) // white on the left is darker than black on the right
 		}
 		Ink(p)
 		p.Binarise()
