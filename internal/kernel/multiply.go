@@ -1,0 +1,164 @@
+package kernel
+
+// A Matrix has element (i, j) at Data[Rows[i]+Columns[j]].
+type Matrix struct {
+	Data          []float32
+	Rows, Columns Offsets
+}
+
+// Transposed is the same memory with rows and columns exchanged.
+func (m Matrix) Transposed() Matrix { return Matrix{m.Data, m.Columns, m.Rows} }
+
+// A Product says what a left-hand matrix A is multiplied by, and where the
+// result goes: C = A·B + Bias.
+type Product struct {
+	B       []float32 // row k starts at k*BStride
+	BStride int
+	C       []float32 // row i starts at CRows[i]; rows may overlap if Add is set
+	CRows   Offsets
+	Width   int       // columns of B and C
+	Bias    []float32 // optional
+	Add     bool      // add to C instead of replacing it
+	ReLU    bool      // then raise negative results to zero
+}
+
+func (p *Product) check(rows, depth int) {
+	require(p.CRows.at, rows)
+	require(p.B, (depth-1)*p.BStride+p.Width)
+	require(p.C, int(p.CRows.at[rows-1])+p.Width)
+	if p.Bias != nil {
+		require(p.Bias, p.Width)
+	}
+}
+
+// target is the part of a Product that one call of a routine writes.
+type target struct {
+	c     []float32
+	cRows []int32
+	width int
+	bias  []float32
+	add   bool
+	floor float32
+}
+
+func (p *Product) target(column, width int) target {
+	t := target{c: p.C[column:], cRows: p.CRows.at, width: width, add: p.Add, floor: floorFor(p.ReLU)}
+	if p.Bias != nil {
+		t.bias = p.Bias[column:]
+	}
+	return t
+}
+
+// finish writes a row of sums to its place.
+func (t *target) finish(row int, sums []float32) {
+	c := t.c[t.cRows[row]:][:len(sums)]
+	for j, sum := range sums {
+		if t.bias != nil {
+			sum += t.bias[j]
+		}
+		if t.add {
+			sum += c[j]
+		}
+		c[j] = max(sum, t.floor)
+	}
+}
+
+// A panel is a product narrow enough for a tile of its rows to stay in registers.
+type panel struct {
+	a             []float32
+	rows, columns []int32
+	b             []float32
+	bStride       int
+	to            target
+}
+
+const (
+	maxDepth    = 640 // keeps a panel of B, and the rows of A beside it, in the second-level cache
+	rowsPerCall = 480 // assembly cannot be preempted; a multiple of every tile's height
+	rowsToPack  = 128 // from here on, copying a panel of B together pays for itself
+)
+
+// A Multiplier multiplies matrices. It keeps scratch memory, so each goroutine needs its own.
+type Multiplier struct{ packed []float32 }
+
+// Multiply carries out p with a as its left-hand side.
+func (m *Multiplier) Multiply(a Matrix, p Product) {
+	rows, depth := a.Rows.Len(), a.Columns.Len()
+	require(a.Data, a.Rows.last()+a.Columns.last()+1)
+	p.check(rows, depth)
+	depthStep, widthStep := evenPart(depth, maxDepth, 1), evenPart(p.Width, active.panelWidth, Lanes)
+	for k := 0; k < depth; k += depthStep {
+		columns := a.Columns.at[k:min(k+depthStep, depth)]
+		for j := 0; j < p.Width; j += widthStep {
+			part := panel{
+				a: a.Data, columns: columns, b: p.B[k*p.BStride+j:], bStride: p.BStride,
+				to: p.target(j, min(widthStep, p.Width-j)),
+			}
+			if k > 0 {
+				part.to.bias, part.to.add = nil, true
+			}
+			if k+depthStep < depth {
+				part.to.floor = floorFor(false)
+			}
+			if rows >= rowsToPack && p.BStride > 2*widthStep {
+				m.pack(&part, widthStep)
+			}
+			for i := 0; i < rows; i += rowsPerCall {
+				part.rows, part.to.cRows = a.Rows.at[i:min(i+rowsPerCall, rows)], p.CRows.at[i:]
+				active.multiply(part)
+			}
+		}
+	}
+}
+
+// pack moves the panel's rows of B next to each other: far apart, they compete for a few cache sets.
+func (m *Multiplier) pack(p *panel, stride int) {
+	m.packed = Grow(m.packed, len(p.columns)*stride)
+	for k := range p.columns {
+		copy(m.packed[k*stride:], p.b[k*p.bStride:][:p.to.width])
+	}
+	p.b, p.bStride = m.packed, stride
+}
+
+// evenPart cuts n into the fewest equal parts of at most limit, in whole units.
+func evenPart(n, limit, unit int) int {
+	if n <= limit {
+		return min(limit, (n+unit-1)/unit*unit)
+	}
+	parts := (n + limit - 1) / limit
+	return min(limit, (n+parts*unit-1)/(parts*unit)*unit)
+}
+
+func multiplyGo(p panel) {
+	var buffer [64]float32
+	sums := buffer[:p.to.width]
+	for i, row := range p.rows {
+		clear(sums)
+		a := p.a[row:]
+		k := 0
+		for ; k+4 <= len(p.columns); k += 4 {
+			a0, a1, a2, a3 := a[p.columns[k]], a[p.columns[k+1]], a[p.columns[k+2]], a[p.columns[k+3]]
+			b0, b1 := p.b[k*p.bStride:][:len(sums)], p.b[(k+1)*p.bStride:][:len(sums)]
+			b2, b3 := p.b[(k+2)*p.bStride:][:len(sums)], p.b[(k+3)*p.bStride:][:len(sums)]
+			for j := range sums {
+				sums[j] += a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
+			}
+		}
+		for ; k < len(p.columns); k++ {
+			combineGo(sums, 1, sums, a[p.columns[k]], p.b[k*p.bStride:])
+		}
+		p.to.finish(i, sums)
+	}
+}
+
+// RowDots sets dst[i] to the dot product of x and the row of w that starts at i*stride.
+func RowDots(dst, w []float32, stride int, x []float32) {
+	require(w, (len(dst)-1)*stride+len(x))
+	active.rowDots(dst, w, stride, x)
+}
+
+func rowDotsGo(dst, w []float32, stride int, x []float32) {
+	for i := range dst {
+		dst[i] = dotGo(x, w[i*stride:])
+	}
+}
