@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 	flags.BoolVar(&shared.json, "json", false, "print results as JSON, one object a line")
 	flags.Uint64Var(&shared.seed, "seed", 1, "seed every random choice with `N`, so that a run repeats")
 
+	root.AddCommand(readCommand(shared), watchCommand(shared), workerCommand(shared))
 	root.AddCommand(versionCommand(shared))
 
 	return root

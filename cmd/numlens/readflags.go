@@ -30,14 +30,13 @@ func (f *readFlags) addModel(command *cobra.Command) {
 func (f *readFlags) addOptions(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVar(&f.options.Line, "line", false, "take each picture as an upright crop of one line, and skip the search")
-	for name, usage := range map[string]string{
-		"pattern":        "accept only numbers that the regular expression `RE` matches as a whole",
-		"check":          "accept only numbers with a right check digit, by `SCHEME` gtin or luhn",
-		"min-confidence": "accept numbers from confidence `P` up, 0 to 1 (default: the model's own)",
-		"region":         "read only the part `X,Y,W,H` of each picture, in pixels from its top left",
-	} {
+	option := func(name, usage string) {
 		flags.Func(name, usage, func(value string) error { return f.options.Set(name, value) })
 	}
+	option("pattern", "accept only numbers that the regular expression `RE` matches as a whole")
+	option("check", "accept only numbers with a right check digit, by `SCHEME` gtin or luhn")
+	option("min-confidence", "accept numbers from confidence `P` up, 0 to 1 (default: the model's own)")
+	option("region", "read only the part `X,Y,W,H` of each picture, in pixels from its top left")
 	schemes := []string{string(numlens.GTIN), string(numlens.Luhn)}
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("check", cobra.FixedCompletions(schemes, cobra.ShellCompDirectiveNoFileComp)))
 }

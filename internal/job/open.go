@@ -73,3 +73,10 @@ func Open(ctx context.Context, input Input, use func(page int, img image.Image, 
 	}
 	return nil
 }
+
+// Opens reports whether every page of a file can be decoded.
+func Opens(input Input) bool {
+	opens := true
+	err := Open(context.Background(), input, func(_ int, _ image.Image, err error) { opens = opens && err == nil })
+	return opens && err == nil
+}

@@ -21,19 +21,24 @@ type columns struct {
 func findColumns(rows []table.Row) (columns, []table.Row) {
 	c := columns{match: 0, bin: 1, to: -1, width: 2}
 	for i, row := range rows {
+		if hasMatch(row) {
+			break // a header is above every route
+		}
 		bin := findHeading(row, "bin", "bins", "destination", "lane", "chute")
 		match := findHeading(row, "number", "numbers", "match", "range", "pattern", "from", "min")
-		switch {
-		case len(row.Cells) > 1 && (bin >= 0 || match >= 0) && !looksLikeRoute(row):
+		if len(row.Cells) > 1 && (bin >= 0 || match >= 0) {
 			c.width, c.to = len(row.Cells), findHeading(row, "to", "max")
 			c.match, c.bin = orFirstBut(match, bin, c.to), orFirstBut(bin, match, c.to)
 			return c, rows[i+1:]
-		case looksLikeRoute(row):
-			return c, rows[i:]
 		}
+	}
+	if first := slices.IndexFunc(rows, looksLikeRoute); first >= 0 {
+		return c, rows[first:]
 	}
 	return c, nil
 }
+
+func hasMatch(row table.Row) bool { return (&route{text: row.Cell(0)}).parseMatch() == nil }
 
 // looksLikeRoute tells a route, even a mistyped one, from a title or a header.
 func looksLikeRoute(row table.Row) bool {
@@ -42,7 +47,7 @@ func looksLikeRoute(row table.Row) bool {
 		return !row.Title && strings.ContainsFunc(strings.Join(row.Cells, ""), unicode.IsDigit)
 	}
 	if row.Title {
-		return (&route{text: row.Cell(0)}).parseMatch() == nil
+		return hasMatch(row)
 	}
 	return !unicode.IsLetter(first[0]) || slices.ContainsFunc(first, unicode.IsDigit) || isDigits(row.Cell(1))
 }
