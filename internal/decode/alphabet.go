@@ -65,3 +65,13 @@ func Text(labels []int) string {
 
 // IsDigit reports whether a class is one of 0 to 9.
 func IsDigit(class int) bool { return Zero <= class && class < Point }
+
+// CountDigits returns the number of digits in a text.
+func CountDigits(text string) (count int) {
+	for _, r := range text {
+		if '0' <= r && r <= '9' {
+			count++
+		}
+	}
+	return count
+}

@@ -206,3 +206,19 @@ func FuzzCompilePattern(f *testing.F) {
 		}
 	})
 }
+
+func TestFitFindsTheTrueCalibration(t *testing.T) {
+	truth, random := Calibration{Slope: 0.7, Length: 0.5, Offset: -1}, rand.New(rand.NewPCG(1, 2))
+	trials := make([]Trial, 3000)
+	for i := range trials {
+		c := Candidate{strings.Repeat("1", 1+random.IntN(20)), 1 - math.Pow(random.Float64(), 3)}
+		trials[i] = Trial{c, random.Float64() < truth.Confidence(c)}
+	}
+	got, err := ParseCalibration(Uncalibrated.Fit(trials).String())
+	if err != nil || math.Abs(got.Slope-0.7) > 0.1 || math.Abs(got.Length-0.5) > 0.15 || math.Abs(got.Offset+1) > 0.3 {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if got := Uncalibrated.Fit(nil); got != Uncalibrated {
+		t.Errorf("no trials gave %v", got)
+	}
+}

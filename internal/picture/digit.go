@@ -6,11 +6,17 @@ import (
 	"sync"
 )
 
-// PreprocessingKey is the key of a model's Preprocessing in its metadata.
-const PreprocessingKey = "preprocessing"
+// The keys in a model's metadata that say how it sees pictures.
+const (
+	PreprocessingKey = "preprocessing"
+	SizeKey          = "picture_size" // "HxW", where a flat input holds a picture that is not square
+)
 
 // Preprocessing names the way in which a picture becomes a network's input.
 type Preprocessing string
+
+// Line is the way of the models that read whole lines: see NormaliseLine.
+const Line Preprocessing = "line"
 
 // The ways of the models that classify one digit. All but Plain take ink
 // (0 on the ground, as in MNIST); Ink makes that from any picture.
