@@ -23,6 +23,9 @@ func Write(path string, data []byte) error {
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
+	} else if folder, err := os.Open(filepath.Dir(target)); err == nil {
+		// The new name outlasts a power cut only once its folder is on disk. Not every system can say so.
+		_, _ = folder.Sync(), folder.Close()
 	}
 	return describe(path, err)
 }
