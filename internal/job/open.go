@@ -33,6 +33,9 @@ func (b budget) take(ctx context.Context, amount int64) error {
 
 func (b budget) give(amount int64) { b.free.Release(min(amount, b.size)) }
 
+// PixelsAtOnce returns how many pixels the process keeps decoded, unless one picture has more.
+func PixelsAtOnce() int64 { return decodedPixels().size }
+
 // decodedPixels is shared by the whole process, as its memory is.
 var decodedPixels = sync.OnceValue(func() budget {
 	return newBudget(min(int64(runtime.GOMAXPROCS(0))*pixelsPerThread, mostPixels))

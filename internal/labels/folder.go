@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/numlens/numlens/internal/picture"
 )
 
 // A folder finds the pictures that rows name, however they are spelt.
@@ -82,7 +84,7 @@ func (f *folder) index() {
 		if err == nil && !entry.IsDir() {
 			name := fold(entry.Name())
 			f.byName[name] = append(f.byName[name], file)
-			if hasPictureExtension(name) {
+			if picture.HasExtension(name) {
 				stem := strings.TrimSuffix(name, path.Ext(name))
 				f.byName[stem] = append(f.byName[stem], file)
 			}
@@ -115,11 +117,3 @@ func isFile(path string) bool {
 
 // fold makes names equal that Windows or macOS would take for the same.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
-func hasPictureExtension(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pgm", ".ppm", ".pbm", ".pnm", ".heic", ".avif":
-		return true
-	}
-	return false
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/numlens/numlens/internal/picture"
 	"github.com/numlens/numlens/internal/table"
 )
 
@@ -43,7 +44,7 @@ func openSheet(path string, pictures *folder) (*sheet, error) {
 // It goes by the names, since a header may be missing or in any language.
 func (s *sheet) findPictures() {
 	s.start = slices.IndexFunc(s.rows, func(row table.Row) bool {
-		s.fileColumn = slices.IndexFunc(row.Cells, hasPictureExtension)
+		s.fileColumn = slices.IndexFunc(row.Cells, picture.HasExtension)
 		return s.fileColumn >= 0
 	})
 	if s.start < 0 {
@@ -139,7 +140,7 @@ func textHeadingRank(heading string) int {
 // the header again where two files were joined.
 func (s *sheet) entries() []table.Row {
 	return slices.DeleteFunc(slices.Clone(s.rows[s.start:]), func(row table.Row) bool {
-		return slices.Equal(row.Cells, s.header.Cells) || strings.HasPrefix(row.Cell(0), "#") && !hasPictureExtension(row.Cell(s.fileColumn))
+		return slices.Equal(row.Cells, s.header.Cells) || strings.HasPrefix(row.Cell(0), "#") && !picture.HasExtension(row.Cell(s.fileColumn))
 	})
 }
 
