@@ -102,8 +102,7 @@ func readFirstPages(ctx context.Context, reader *numlens.Reader, paths []string,
 	read := func(ctx context.Context, input job.Input) job.Result { return job.Read(ctx, reader, input)[0] }
 	err = job.Each(ctx, job.Listing{Pictures: paths}.Inputs(), threads, read, func(result job.Result) error {
 		if results = append(results, result); result.Error != "" {
-			_ = bar.Clear()
-			fmt.Fprintln(os.Stderr, "numlens:", result.Error)
+			tell(result.Error)
 		}
 		return bar.Add(1)
 	})

@@ -47,7 +47,7 @@ type api struct {
 	Settings
 	readFile func(context.Context, *numlens.Reader, job.Input) []job.Result
 	uploads  uploads
-	metrics  *metrics
+	counters counters
 	// A request holds a place in requests from its start, in queue once it is
 	// uploaded, and in threads while it is read.
 	requests, queue chan struct{}
@@ -66,14 +66,14 @@ func newAPI(settings Settings) *api {
 		queue:    make(chan struct{}, queuedPerThread*settings.Threads),
 		threads:  semaphore.NewWeighted(int64(settings.Threads)),
 	}
-	a.metrics = newMetrics(func() int { return len(a.queue) })
+	a.counters = newCounters(func() int { return len(a.queue) })
 	return a
 }
 
 func (a *api) handler() http.Handler {
 	s := newSite("read.html", a.Access)
 	s.route("POST", "/v1/read", a.record(a.Access.private(a.read)))
-	s.route("GET", "/metrics", a.Access.private(a.metrics.serve))
+	s.route("GET", "/metrics", a.Access.private(a.counters.serve))
 	s.route("GET", "/openapi.json", file("openapi.json"))
 	s.route("GET", "/healthz", func(w http.ResponseWriter, _ *http.Request) error {
 		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
@@ -92,7 +92,7 @@ func (a *api) record(next endpoint) endpoint {
 		if err != nil {
 			answer.status, level, details = statusOf(err), slog.LevelWarn, append(details, slog.String("error", err.Error()))
 		}
-		a.metrics.countRequest(answer.status, took)
+		a.counters.countRequest(answer.status, took)
 		a.Log.LogAttrs(r.Context(), level, "read", append(details, slog.Int("status", answer.status), slog.Float64("ms", float64(took.Microseconds())/1000))...)
 		return err
 	}
@@ -117,7 +117,7 @@ func (a *api) read(w http.ResponseWriter, r *http.Request) error {
 	}
 	for i := range results {
 		a.Routes.Assign(&results[i])
-		a.metrics.countResult(results[i])
+		a.counters.countResult(results[i])
 	}
 	status := http.StatusUnprocessableEntity
 	if slices.ContainsFunc(results, func(result job.Result) bool { return result.Error == "" }) {

@@ -62,7 +62,7 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b tab) until(expression string) {
 	b.t.Helper()
 	var err error
-	for deadline := time.Now().Add(30*time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var holds bool
 		if holds, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
 			return
