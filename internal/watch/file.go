@@ -5,6 +5,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"image"
+	_ "image/jpeg" // for image.DecodeConfig
+	_ "image/png"  // likewise
 	"io"
 	"io/fs"
 	"os"
