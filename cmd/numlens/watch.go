@@ -33,9 +33,7 @@ written, until stopped. Flags and output are those of "read".`,
 				return err
 			}
 			defer batch.Close()
-			if isTerminal(os.Stderr) {
-				tell("watching " + args[0] + "; Ctrl-C stops")
-			}
+			tell("watching " + args[0] + "; Ctrl-C stops")
 			finishing, stop := job.WithGrace(command.Context(), 3*time.Second)
 			defer stop()
 			printer := flags.printer(true)

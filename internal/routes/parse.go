@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
@@ -38,7 +40,7 @@ func parse(source io.Reader) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows, func(row table.Row) bool { return strings.HasPrefix(row.Cells[0], "#") })
+	rows = slices.DeleteFunc(rows, func(row table.Row) bool { return strings.HasPrefix(row.Cells[0]+" ", "# ") })
 	columns, rows := findColumns(rows)
 	t := &Table{numbers: map[string]*route{}}
 	var routes []*route
@@ -80,6 +82,11 @@ func (t *Table) add(r *route) error {
 	return nil
 }
 
+// reformatted matches thousands separators and a needless ".0", with which a row would match nothing.
+var reformatted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|-)[1-9]\d{0,2}([.,]\d{3})+($|-)|^\d+\.0$`)
+})
+
 // parseMatch sets what a route matches from the text of its cell.
 func (r *route) parseMatch() (err error) {
 	text := strings.Map(plainMark, width.Fold.String(r.text))
@@ -98,6 +105,9 @@ func (r *route) parseMatch() (err error) {
 	case strings.Trim(text, alphabet) == "" && !strings.Contains(text, ".."):
 		if !isDigits(text[len(text)-1:]) {
 			return fmt.Errorf("%q is unfinished: a number or a range ends with a digit", r.text)
+		}
+		if reformatted().MatchString(text) {
+			return fmt.Errorf("%q looks reformatted by a spreadsheet; write its digits alone or, if it is printed just so, /%s/", r.text, regexp.QuoteMeta(text))
 		}
 		r.number = text
 		return nil

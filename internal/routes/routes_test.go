@@ -109,6 +109,8 @@ func TestABadTableIsRefusedWithThePlace(t *testing.T) {
 		"1,a\n(2,b":                   "row 2: error parsing regexp",
 		"1,a\n20-,b":                  "row 2: \"20-\" is unfinished",
 		"1,a\n9-5,b":                  "row 2: the range 9-5 runs backwards",
+		"1;a\n1,500;b":                `row 2: "1,500" looks reformatted`,
+		"1,a\n#4711,b":                `row 2: "#4711" is not a number`,
 		"01-100,a":                    "row 1: the range 01-100 has leading zeros",
 		"1,a\n1,b":                    "row 2 (1) overlaps row 1 (1): 1 would go to both b and a",
 		"1-100,a\n2,a\n\n50,b":        "row 4 (50) overlaps row 1 (1-100)",
