@@ -79,3 +79,21 @@ func (c Calibration) Fit(trials []Trial) Calibration {
 	}
 	return c
 }
+
+// ThresholdFor returns the lowest threshold, from 0.8 to 0.99, at which no more than a share of such trials
+// is expected to be accepted and wrong. Confidences predict that more steadily than a count of a few misreads.
+func (c Calibration) ThresholdFor(trials []Trial, misread float64) float64 {
+	percent := 80
+	for ; percent < 99; percent++ {
+		var expected float64
+		for _, trial := range trials {
+			if confidence := c.Confidence(trial.Candidate); confidence >= float64(percent)/100 {
+				expected += 1 - confidence
+			}
+		}
+		if expected <= misread*float64(len(trials)) {
+			break
+		}
+	}
+	return float64(percent) / 100
+}

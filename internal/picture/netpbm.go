@@ -1,11 +1,10 @@
 package picture
 
 import (
-	"bufio"
-	"bytes"
-	"image"
-	"io"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kovidgoyal/imaging/netpbm"
 )
@@ -19,18 +18,20 @@ func netpbmSignatures() (signatures []string) {
 	return signatures
 }
 
+var binaryNetpbmHeader = sync.OnceValue(func() *regexp.Regexp {
+	const field = `(?:(?:\s|#.*\n)+\d+)`
+	return regexp.MustCompile(`^(P4` + field + `{2}|P[56]` + field + `{3}|P7(?s:.*?)ENDHDR)(?:\r\n|\s)`)
+})
+
+// netpbmPages steers the decoder past two faults: it needs a header to end in a new line,
+// and it skips leading pixels that look like white space. Such a byte gets its lowest bit flipped.
 func netpbmPages(f *format, data []byte) []page {
-	decode := func(whole io.Reader) (image.Image, error) {
-		// The decoder skips leading pixels whose bytes look like white space,
-		// so such a first byte reaches it with its lowest bit flipped.
-		file := bytes.NewReader(data)
-		header := bufio.NewReader(file)
-		_, err := netpbm.DecodeConfig(header)
-		first := len(data) - file.Len() - header.Buffered()
-		if binary := data[1] >= '4'; err == nil && binary && first < len(data) && strings.IndexByte(" \t\r\n", data[first]) >= 0 {
-			whole = io.MultiReader(bytes.NewReader(data[:first]), bytes.NewReader([]byte{data[first] ^ 1}), bytes.NewReader(data[first+1:]))
+	const longestHeader = 1 << 16
+	if header := binaryNetpbmHeader().FindSubmatch(data[:min(len(data), longestHeader)]); header != nil {
+		data = slices.Concat(header[1], []byte{'\n'}, data[len(header[0]):])
+		if pixels := data[len(header[1])+1:]; len(pixels) > 0 && strings.IndexByte(" \t\r\n", pixels[0]) >= 0 {
+			pixels[0] ^= 1
 		}
-		return netpbm.Decode(whole)
 	}
-	return onePage(netpbm.DecodeConfig, decode, noEXIF)(f, data)
+	return onePage(netpbm.DecodeConfig, netpbm.Decode, noEXIF)(f, data)
 }

@@ -130,6 +130,13 @@ func TestWebcamFramesNeedNoHuffmanTables(t *testing.T) {
 	wantClean(t, "frame", slices.Delete(data, bytes.Index(data, huffmanTables), bytes.Index(data, startOfScan)))
 }
 
+func TestNetpbmHeaderOnOneLine(t *testing.T) {
+	img, err := Decode([]byte("P5 2 1 255 ab"))
+	if err != nil || string(img.(*image.Gray).Pix) != "ab" {
+		t.Errorf("got %v, %v", img, err)
+	}
+}
+
 func TestEveryPageOfATIFF(t *testing.T) {
 	data := testFile(t, "three-pages.tif")
 	widths := func(data []byte) (widths []int) {

@@ -5,7 +5,10 @@
 // (x+1, y+1). Functions with a dst fill it at the size it already has.
 package picture
 
-import "slices"
+import (
+	"image"
+	"slices"
+)
 
 // Plane is a grey picture, row by row, from 0 (black) to 1 (white).
 // The zero value is an empty plane.
@@ -70,6 +73,15 @@ func (p *Plane) Invert() {
 	for i, value := range p.Pix {
 		p.Pix[i] = 1 - value
 	}
+}
+
+// Image returns the plane as an 8-bit picture.
+func (p *Plane) Image() *image.Gray {
+	img := image.NewGray(image.Rect(0, 0, p.Width, p.Height))
+	for i, value := range p.Pix {
+		img.Pix[i] = uint8(255*min(max(value, 0), 1) + 0.5)
+	}
+	return img
 }
 
 func (p *Plane) channel() channel[float32] {
