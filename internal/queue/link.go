@@ -54,6 +54,7 @@ type link struct {
 	js          jetstream.JetStream
 	stores      atomic.Pointer[stores]
 	reconnected chan struct{} // holds a token after a reconnection
+	transfers   sync.Map      // from the context of each one under way to its context.CancelFunc
 
 	report   func(string)
 	mutex    sync.Mutex
@@ -72,7 +73,12 @@ func connect(ctx context.Context, server Server, role string, report func(string
 			nats.ReconnectBufSize(-1), // fail while cut off, so that nothing stale goes out later
 			nats.PingInterval(10*time.Second),
 			nats.NoCallbacksAfterClientClose(),
-			nats.DisconnectErrHandler(func(*nats.Conn, error) { l.notify("waiting: lost the connection to NATS at %s", server) }),
+			nats.DisconnectErrHandler(func(*nats.Conn, error) {
+				l.notify("waiting: lost the connection to NATS at %s", server)
+				for _, cancel := range l.transfers.Range {
+					cancel.(context.CancelFunc)()
+				}
+			}),
 			nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.notify("%v", err) }),
 			nats.ReconnectHandler(func(*nats.Conn) {
 				l.notify("connected to NATS again")

@@ -18,16 +18,21 @@ import (
 // errNoBody marks a message whose body no further try would bring.
 var errNoBody = errors.New("its data cannot be had from NATS's object store")
 
-// transferContext allows for moving so many bytes over a slow line.
-func transferContext(ctx context.Context, size int) (context.Context, context.CancelFunc) {
+// transfer allows for moving so many bytes over a slow line, and ends early if the connection is lost.
+func (l *link) transfer(ctx context.Context, size int) (context.Context, context.CancelFunc) {
 	const slowestBytesPerSecond = 100_000
-	return context.WithTimeout(ctx, time.Duration(5+size/slowestBytesPerSecond)*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(5+size/slowestBytesPerSecond)*time.Second)
+	l.transfers.Store(ctx, cancel)
+	return ctx, func() {
+		l.transfers.Delete(ctx)
+		cancel()
+	}
 }
 
 // publish stores a message. A body over the server's limit goes by way of the
 // object store, under a name that publish adds to header.
 func (l *link) publish(ctx context.Context, subject string, header nats.Header, body []byte) error {
-	ctx, cancel := transferContext(ctx, len(body))
+	ctx, cancel := l.transfer(ctx, len(body))
 	defer cancel()
 	message := &nats.Msg{Subject: subject, Header: header, Data: body}
 	if limit := l.conn.MaxPayload(); int64(message.Size()) > limit {
@@ -71,13 +76,24 @@ func (l *link) fetch(ctx context.Context, name string) ([]byte, error) {
 	if info.Size > picture.MaxBytes {
 		return nil, errNoBody
 	}
-	ctx, cancel := transferContext(ctx, int(info.Size))
+	ctx, cancel := l.transfer(ctx, int(info.Size))
 	defer cancel()
-	body, err := objects.GetBytes(ctx, name)
-	if errors.Is(err, jetstream.ErrDigestMismatch) && l.conn.IsConnected() {
-		return nil, errNoBody
+	var body []byte
+	done := make(chan error, 1)
+	go func() { // while GetBytes waits for a chunk, it heeds the deadline but no cancellation
+		var err error
+		body, err = objects.GetBytes(ctx, name)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		if errors.Is(err, jetstream.ErrDigestMismatch) && ctx.Err() == nil {
+			return nil, errNoBody
+		}
+		return body, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	return body, err
 }
 
 // discard removes the object that a header names, if any. What it cannot
@@ -88,7 +104,8 @@ func (l *link) discard(ctx context.Context, header nats.Header) {
 		return
 	}
 	stores := l.stores.Load()
-	ctx = context.WithoutCancel(ctx)
+	ctx, cancel := l.transfer(context.WithoutCancel(ctx), 0)
+	defer cancel()
 	if stores.objects.Delete(ctx, name) == nil {
 		// Delete leaves a marker, and those would pile up, one a picture.
 		marker := "$O." + objectBucket + ".M." + base64.URLEncoding.EncodeToString([]byte(name))

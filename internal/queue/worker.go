@@ -153,6 +153,8 @@ func (w *worker) answer(ctx context.Context, message jetstream.Msg, delivery *je
 		}
 		return err
 	})
+	ctx, cancel := w.transfer(ctx, 0)
+	defer cancel()
 	if err == nil && message.DoubleAck(ctx) == nil {
 		w.discard(ctx, message.Headers())
 	}
