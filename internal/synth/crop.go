@@ -27,7 +27,7 @@ func planCrop(d dice, st *style, width int) crop {
 		return d.between(low-0.02, 1.3*high) + d.sometimes(0.12, 0, min(1, float32(width)/100))
 	}
 	c.margins = box{st.margin * side(), st.margin * d.between(low, high), st.margin * side(), st.margin * d.between(low, high)}
-	if st.name == "print" && d.chance(0.08) {
+	if d.chance(st.clipped) {
 		*pick(d, []*float32{&c.margins.left, &c.margins.top, &c.margins.right, &c.margins.bottom}) = -d.between(0, 0.17)
 	}
 	if d.chance(0.6) {

@@ -74,6 +74,9 @@ func loadFamily(pattern string) ([]*font, error) {
 		}
 		if f, ok := parseFont(data); ok {
 			family = append(family, f)
+			if post := f.outlines.PostTable(); post != nil && post.ItalicAngle == 0 {
+				family = append(family, f, f) // upright print is the commoner
+			}
 		}
 	}
 	return family, nil

@@ -49,7 +49,9 @@ func (st *style) finish(d dice, p *picture.Plane, digitHeight float32) {
 		store(p, 0)
 		return
 	}
-	if d.chance(st.worn) {
+	body := inkBody(p)
+	e.harshness *= body
+	if d.chance(st.worn * body) {
 		wear(d, p)
 		e.harshness *= 0.8
 	}
@@ -58,15 +60,15 @@ func (st *style) finish(d dice, p *picture.Plane, digitHeight float32) {
 		e.harshness *= 0.7
 	}
 	if d.chance(st.patterned) {
-		strength, showsThrough := d.between(0.08, 0.5), d.Float32()
+		strength, showsThrough := body*d.between(0.08, 0.55), d.Float32()
 		for i, v := range ground(d, p.Width, p.Height).Pix {
 			p.Pix[i] += strength * v * mix(1-clamp(p.Pix[i], 0, 1), 1, showsThrough)
 		}
-		e.harshness *= 1 - strength
+		e.harshness *= 1 - strength/2
 	}
 	faint := d.chance(st.faint)
 	if faint {
-		e.contrast = d.logBetween(0.03, 0.25)
+		e.contrast = d.logBetween(0.03, 0.2) / body
 		for i, n := range noiseField(d, p.Width, p.Height, d.logBetween(20, 100), d.logBetween(20, 80)).Pix {
 			p.Pix[i] *= clamp(1+0.35*n, 0.3, 1.5)
 		}
@@ -76,12 +78,26 @@ func (st *style) finish(d dice, p *picture.Plane, digitHeight float32) {
 		shadeUnevenly(d, p, d.between(0, 0.28))
 	}
 	if faint && d.chance(0.7) {
-		addReflections(d, p, e.contrast*d.between(0.1, 0.7))
+		addReflections(d, p, body*e.contrast*d.between(0.1, 0.7))
 	}
 	if d.chance(0.06) || faint && d.chance(0.4) {
 		addGlare(d, p, d.between(0.3, 1)*min(5*e.contrast, 0.85))
 	}
 	photograph(d, p, e)
+}
+
+// inkBody is 1 for solid strokes and less for hairlines and sparse dots, which bear less abuse.
+func inkBody(ink *picture.Plane) float32 {
+	const solid = 0.6
+	var sum, squares float32
+	for y := 1; y < ink.Height; y += 2 {
+		upper, lower := ink.Row(y-1), ink.Row(y)
+		for x := 2; x < len(upper); x += 3 {
+			v := (upper[x-2] + upper[x-1] + upper[x] + lower[x-2] + lower[x-1] + lower[x]) / 6
+			sum, squares = sum+abs(v), squares+v*v
+		}
+	}
+	return clamp((squares+solid)/(sum+1)/solid, 0.35, 1)
 }
 
 // lay turns levels of ink into greys, dark on light or light on dark.

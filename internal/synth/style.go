@@ -8,14 +8,15 @@ type style struct {
 	telling  string  // the digits that are no digits upside down
 	margin   float32 // scales the crop's margins
 	stretch  float32 // the most by which the line is widened
+	clipped  float32 // the odds that a crop cuts into the digits
 
 	// The odds of each condition.
 	worn, raised, patterned, faint float32
 }
 
 var styles = []weighted[*style]{
-	{31, &style{name: "print", draw: drawPrint, telling: "23457", margin: 1, stretch: 1.7, worn: 0.3, raised: 0.25, patterned: 0.3, faint: 0.08}},
-	{29, &style{name: "handwriting", draw: drawHandwriting, telling: "347", margin: 1, stretch: 1.25, worn: 0.12, patterned: 0.55, faint: 0.05}},
+	{31, &style{name: "print", draw: drawPrint, telling: "23457", margin: 1, stretch: 1.7, clipped: 0.09, worn: 0.3, raised: 0.25, patterned: 0.3, faint: 0.08}},
+	{29, &style{name: "handwriting", draw: drawHandwriting, telling: "347", margin: 1, stretch: 1.25, clipped: 0.03, worn: 0.12, patterned: 0.55, faint: 0.05}},
 	{12, &style{name: "display", draw: drawDisplay, telling: "347", margin: 1, stretch: 2.1, worn: 0.12, raised: 0.08, patterned: 0.25, faint: 0.55}},
 	{6, &style{name: "silk-screen", draw: drawSilkScreen, telling: "347", margin: 1, stretch: 1.3, worn: 0.55, raised: 0.2, patterned: 0.45, faint: 0.1}},
 	{9, &style{name: "dots", draw: drawDots, telling: "23457", margin: 1, stretch: 1.4, worn: 0.2, raised: 0.06, patterned: 0.3, faint: 0.1}},

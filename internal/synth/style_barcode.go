@@ -37,6 +37,7 @@ func drawBarcode(l *layout) {
 		at = l.set(f, digitRun(l.dice, digits), at)
 	}
 	l.drawBars(box{barsFrom, l.area.top, at.x, barsEnd}, module)
+	l.extent.top = min(l.extent.top, -0.15) // guard bars cut to the digits' height would be ones
 	if guarded {
 		guard()
 		if l.chance(0.25) {

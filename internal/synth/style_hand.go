@@ -33,11 +33,11 @@ func (l *layout) newHand() *hand {
 		dice:     l.dice,
 		letters:  l.fonts.pick(l.dice, scriptFont),
 		slant:    l.normal(0.13) + l.sometimes(0.4, 0, 0.45),
-		breadth:  l.logBetween(0.7, 1.35),
+		breadth:  l.logBetween(0.78, 1.5),
 		zeroSize: 1 - l.sometimes(0.4, 0, 0.4),
 		tremor:   l.between(0.3, 1.3),
 		joins:    l.sometimes(0.25, 0.2, 0.9),
-		radius:   l.logBetween(0.02, 0.075) + l.sometimes(0.05, 0, 0.04),
+		radius:   l.logBetween(0.024, 0.08) + l.sometimes(0.05, 0, 0.04),
 		pressure: l.between(0, 0.35),
 	}
 	switch source := l.Float32(); {

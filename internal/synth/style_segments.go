@@ -217,5 +217,10 @@ func drawSilkScreen(l *layout) {
 		at = l.set(f, " ", at)
 	}
 	l.set(f, string(text[len(text)/2:]), at)
-	l.addSurroundings(f, 0.12)
+	if l.chance(0.12) {
+		l.addNeighbourLines(f)
+	}
+	if l.chance(0.1) {
+		l.addBorder()
+	}
 }

@@ -17,7 +17,7 @@ func number(d dice, n int) string {
 		return digitRun(d, n)
 	}
 	if d.chance(0.06) {
-		return "-" + number(d, n-1)
+		return "-" + pickWeighted(d, numberKinds)(d, n-1)
 	}
 	return pickWeighted(d, numberKinds)(d, n)
 }
