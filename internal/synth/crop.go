@@ -14,8 +14,8 @@ type crop struct {
 
 func planCrop(d dice, st *style, width int) crop {
 	c := crop{width: width, stretch: d.logBetween(0.85, 1.15)}
-	if d.chance(0.45) {
-		c.stretch = d.logBetween(0.7, st.stretch)
+	if d.chance(0.3 * st.stretch) {
+		c.stretch = d.between(0.65, st.stretch)
 	}
 	low, high := float32(0.04), float32(0.32)
 	if kind := d.Float32(); kind < 0.25 {

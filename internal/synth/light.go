@@ -4,8 +4,9 @@ import "github.com/numlens/numlens/internal/picture"
 
 // shadeUnevenly multiplies a picture by light that varies smoothly, by about this share.
 func shadeUnevenly(d dice, p *picture.Plane, share float32) {
+	usual := 1 / (1 + 1.5*share) // so that the brightest parts seldom burn out
 	for i, n := range noiseField(d, p.Width, p.Height, d.logBetween(25, 150), d.logBetween(20, 90)).Pix {
-		p.Pix[i] *= max(1+share*n, 0.25)
+		p.Pix[i] *= usual * max(1+share*n, 0.4)
 	}
 }
 
@@ -26,4 +27,15 @@ func addGlare(d dice, p *picture.Plane, strength float32) {
 // addReflections lays the surroundings, as glass mirrors them, over a picture.
 func addReflections(d dice, p *picture.Plane, strength float32) {
 	addScaled(p, noiseField(d, p.Width, p.Height, d.logBetween(6, 40), d.logBetween(5, 40)), strength)
+}
+
+// addDirt lays the film and specks of an unwashed window over a picture.
+func addDirt(d dice, p *picture.Plane, strength float32) {
+	addScaled(p, mottle(d, p.Width, p.Height), strength)
+	cell, rarity, tone := d.between(1.2, 4), d.between(1.2, 2.2), d.sign()*d.between(2, 8)
+	for i, n := range noiseField(d, p.Width, p.Height, cell*d.between(1, 2.5), cell).Pix {
+		if n > rarity {
+			p.Pix[i] += strength * tone * (n - rarity)
+		}
+	}
 }

@@ -75,9 +75,12 @@ func (st *style) finish(d dice, p *picture.Plane, digitHeight float32) {
 	}
 	e.lay(d, p)
 	if d.chance(0.6) {
-		shadeUnevenly(d, p, d.between(0, 0.28))
+		shadeUnevenly(d, p, d.between(0, min(0.28, 1.5*body*e.contrast)))
 	}
-	if faint && d.chance(0.7) {
+	if faint && d.chance(0.5) {
+		addDirt(d, p, body*e.contrast*d.between(0.1, 0.55))
+	}
+	if faint && d.chance(0.6) {
 		addReflections(d, p, body*e.contrast*d.between(0.1, 0.7))
 	}
 	if d.chance(0.06) || faint && d.chance(0.4) {

@@ -34,13 +34,13 @@ type segmentFace struct {
 }
 
 func (l *layout) segmentFace() *segmentFace {
-	half := l.logBetween(0.028, 0.095)
+	half := l.logBetween(0.028, 0.085)
 	f := &segmentFace{
 		dice:      l.dice,
 		width:     l.between(0.36, 0.56) + half,
-		spacing:   l.between(0.08, 0.32),
+		spacing:   l.between(0.08, 0.36),
 		half:      point{half * l.between(0.85, 1.15), half},
-		gap:       l.between(-0.04, 0.04),
+		gap:       l.between(-0.05, 0.03),
 		slant:     l.sometimes(0.55, 0.03, 0.2),
 		round:     l.chance(0.3),
 		pointCell: l.sometimes(0.5, 0, 0.25),
@@ -172,7 +172,12 @@ func drawDisplay(l *layout) {
 	for range l.IntN(3) {
 		l.addSmallPrint()
 	}
-	if l.chance(0.45) {
+	if l.chance(0.3) { // room for a unit, or unused places
+		l.extent.right += l.between(0, min(1.2, l.room/4))
+	}
+	if l.chance(0.5) {
+		l.addBezel()
+	} else if l.chance(0.1) {
 		l.addBorder()
 	}
 	if l.chance(0.08) {
@@ -180,9 +185,20 @@ func drawDisplay(l *layout) {
 	}
 }
 
+// addBezel draws a display's case, which often stands out far more than faint digits do.
+func (l *layout) addBezel() {
+	e := l.extent
+	window := box{e.left - l.logBetween(0.1, 1.5), e.top - l.logBetween(0.06, 0.5), e.right + l.logBetween(0.1, 1.5), e.bottom + l.logBetween(0.06, 0.5)}
+	level := l.logBetween(0.4, 3)
+	l.surround(window, 3, level*pick(l.dice, []float32{1, 1, -1}))
+	if rim := l.sometimes(0.5, 0.05, 0.2); rim > 0 {
+		l.surround(window.grown(rim, rim), 3, l.between(-level, level))
+	}
+}
+
 func (l *layout) setSegments() {
 	f := l.segmentFace()
-	f.ghost = l.sometimes(0.25, 0.03, 0.25) * (1 - f.uneven)
+	f.ghost = l.sometimes(0.22, 0.03, 0.25) * (1 - f.uneven)
 	n, at := l.capacity(f), lineStart
 	for ; f.ghost > 0 && n > 1 && l.chance(0.35); n-- {
 		f.light(&l.canvas, "", at)
