@@ -20,6 +20,15 @@ func (p Point) Mul(k float64) Point { return Point{p.X * k, p.Y * k} }
 // Length returns the distance from the origin.
 func (p Point) Length() float64 { return math.Sqrt(p.X*p.X + p.Y*p.Y) }
 
+// Dot returns the scalar product.
+func (p Point) Dot(q Point) float64 { return p.X*q.X + p.Y*q.Y }
+
+// Unit returns p at a length of 1. A zero step stays zero.
+func (p Point) Unit() Point { return p.Mul(1 / max(p.Length(), math.SmallestNonzeroFloat32)) }
+
+// Normal returns p turned a quarter clockwise: for text that reads along p, the way down.
+func (p Point) Normal() Point { return Point{-p.Y, p.X} }
+
 func (p Point) towards(q Point, share float64) Point { return p.Add(q.Sub(p).Mul(share)) }
 
 // Quad is four corners, clockwise from the top left of what it holds.
@@ -40,6 +49,9 @@ func (q Quad) Width() float64 { return (q[1].Sub(q[0]).Length() + q[2].Sub(q[3])
 
 // Height returns the mean length of the left and right edges.
 func (q Quad) Height() float64 { return (q[3].Sub(q[0]).Length() + q[2].Sub(q[1]).Length()) / 2 }
+
+// Heading returns the direction from the left edge to the right one.
+func (q Quad) Heading() Point { return q.At(1, 0.5).Sub(q.At(0, 0.5)).Unit() }
 
 // At returns the point a share u of the way across and v of the way down.
 // Shares outside 0 to 1 lie outside the quad.
