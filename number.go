@@ -41,3 +41,10 @@ func boxOf(q picture.Quad, bounds image.Rectangle) (box Box) {
 	}
 	return box
 }
+
+func (b Box) quad() (q picture.Quad) {
+	for i, corner := range b {
+		q[i] = picture.Point{X: float64(corner[0]), Y: float64(corner[1])}
+	}
+	return q
+}

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"strings"
+
+	"github.com/numlens/numlens/bp"
+	"github.com/numlens/numlens/internal/decode"
 )
 
 // Option changes how a Reader reads.
@@ -20,7 +24,13 @@ func (optionError) Is(target error) bool { return target == ErrOption }
 // WithModelFile reads with the model in a file: a tuned line model, or any model that classifies digits.
 func WithModelFile(path string) Option {
 	return func(r *Reader) error {
-		r.modelFile = path
+		file, err := bp.Load(path)
+		if err != nil {
+			return err
+		}
+		if r.model, err = newModel(file); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 		return nil
 	}
 }
@@ -38,7 +48,11 @@ func WithLine() Option {
 // spaces aside. It chooses among the readings that the picture supports and never forces one.
 func WithPattern(pattern string) Option {
 	return func(r *Reader) error {
-		r.pattern = pattern
+		compiled, err := decode.CompilePattern(pattern)
+		if err != nil {
+			return optionError{err}
+		}
+		r.pattern = compiled
 		return nil
 	}
 }
@@ -55,7 +69,14 @@ const (
 // WithCheck accepts only numbers whose check digit is right. Like WithPattern, it never forces a reading.
 func WithCheck(check Check) Option {
 	return func(r *Reader) error {
-		r.check = check
+		switch Check(strings.ToLower(string(check))) {
+		case GTIN:
+			r.check = decode.ValidGTIN
+		case Luhn:
+			r.check = decode.ValidLuhn
+		default:
+			return optionError{fmt.Errorf("the check must be %s or %s, not %q", GTIN, Luhn, check)}
+		}
 		return nil
 	}
 }

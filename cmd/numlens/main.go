@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 	flags.Uint64Var(&shared.seed, "seed", 1, "seed every random choice with `N`, so that a run repeats")
 
 	root.AddCommand(readCommand(shared), watchCommand(shared), workerCommand(shared))
+	root.AddCommand(tuneCommand(shared))
 	root.AddCommand(versionCommand(shared))
 	root.AddCommand(serveCommand(shared), labelCommand(shared))
 
