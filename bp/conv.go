@@ -12,6 +12,16 @@ type conv struct {
 	laidOut     Tensor // the count and shape that windows is for
 	padded      Tensor
 	paddedDelta []float32
+
+	pooled   bool // max-pooling follows, which leaves most of the gradient zero
+	nonZero  kernel.Sparse
+	byOutput []float32
+	turned   kernel.Matrix
+}
+
+func newConv(w weighted, layer Layer, later []Layer) *conv {
+	pooled := !layer.Norm && len(later) > 0 && later[0].Kind == MaxPool && later[0].Kernel.Y*later[0].Kernel.X >= 4
+	return &conv{weighted: w, layer: layer, pooled: pooled}
 }
 
 func (l *conv) forward(in, out *Tensor) bool {
@@ -68,37 +78,72 @@ func (l *conv) eachRow(t *Tensor, visit func(row []float32, at int)) {
 	}
 }
 
-func (l *conv) backward(in, _ *Tensor, dIn, dOut []float32) {
-	l.multiplier.Multiply(l.windows.Transposed(), l.gradientProduct(dOut))
+func (l *conv) backward(in, out *Tensor, dIn, dOut []float32) {
+	// Sparse products pay only where each value meets a long run of the window.
+	sparse := l.pooled && l.run()*in.Channels >= 32
+	if gradient := l.gradientProduct(dOut); sparse {
+		l.sparseGradient(gradient, out.pixels())
+	} else {
+		l.multiplier.Multiply(l.windows.Transposed(), gradient)
+	}
 	if dIn == nil {
 		return
 	}
-	if !l.pads() {
-		l.spread(dIn, dOut)
-		return
+	dPadded := dIn
+	if l.pads() {
+		l.paddedDelta = kernel.Grow(l.paddedDelta, len(l.padded.Data))
+		dPadded = l.paddedDelta
 	}
-	l.paddedDelta = kernel.Grow(l.paddedDelta, len(l.padded.Data))
-	l.spread(l.paddedDelta, dOut)
-	l.eachRow(&Tensor{in.Count, in.Shape, dIn}, func(row []float32, at int) { copy(row, l.paddedDelta[at:]) })
+	if sparse {
+		l.nonZero.Set(dOut, out.pixels(), l.outputs)
+	}
+	// Each output pixel's gradient goes, through the weights, onto its window.
+	clear(dPadded)
+	l.sums.Data = dOut
+	weights := l.transposedWeights()
+	l.eachRun(func(input, offset, width int) {
+		p := kernel.Product{B: weights[input:], BStride: l.inputs, C: dPadded[offset:], CRows: l.windows.Rows, Width: width, Add: true}
+		if sparse {
+			l.nonZero.Multiply(p)
+		} else {
+			l.multiplier.Multiply(l.sums, p)
+		}
+	})
+	if l.pads() {
+		l.eachRow(&Tensor{in.Count, in.Shape, dIn}, func(row []float32, at int) { copy(row, dPadded[at:]) })
+	}
 }
 
-// spread adds each output pixel's gradient, through the weights, onto its window
-// in dst. It takes a run of adjacent pixels of the window at a time.
-func (l *conv) spread(dst, dOut []float32) {
-	clear(dst)
-	size, dilation, channels := l.layer.Kernel, l.layer.Dilation, l.padded.Channels
-	run := size.X
-	if dilation.X > 1 {
-		run = 1
+// run is how many pixels of a window lie side by side in memory.
+func (l *conv) run() int {
+	if l.layer.Dilation.X > 1 {
+		return 1
 	}
-	weights := l.transposedWeights()
-	l.sums.Data = dOut
+	return l.layer.Kernel.X
+}
+
+// eachRun visits each run of a window: its first input, its offset in the window, and its number of values.
+func (l *conv) eachRun(visit func(input, offset, width int)) {
+	size, dilation, channels := l.layer.Kernel, l.layer.Dilation, l.padded.Channels
 	for y := range size.Y {
-		for x := 0; x < size.X; x += run {
-			l.multiplier.Multiply(l.sums, kernel.Product{
-				B: weights[(y*size.X+x)*channels:], BStride: l.inputs, Width: run * channels,
-				C: dst[(y*dilation.Y*l.padded.Width+x*dilation.X)*channels:], CRows: l.windows.Rows, Add: true,
-			})
+		for x := 0; x < size.X; x += l.run() {
+			visit((y*size.X+x)*channels, (y*dilation.Y*l.padded.Width+x*dilation.X)*channels, l.run()*channels)
 		}
 	}
+}
+
+// sparseGradient carries out a gradientProduct by its transpose, which puts the mostly zero gradient on the left.
+func (l *conv) sparseGradient(p kernel.Product, pixels int) {
+	l.byOutput = kernel.Grow(l.byOutput, max(len(p.B), len(p.C)))
+	kernel.Transpose(l.byOutput, pixels, p.B, l.outputs, pixels, l.outputs)
+	l.nonZero.Set(l.byOutput, l.outputs, pixels)
+	l.nonZero.Scatter(l.windows.Rows)
+	turned := plain(&l.turned, l.byOutput, l.outputs, l.inputs)
+	if p.Add {
+		kernel.Transpose(turned.Data, l.inputs, p.C, l.stride, l.inputs, l.outputs)
+	}
+	l.eachRun(func(input, offset, width int) {
+		l.nonZero.Multiply(kernel.Product{B: l.windows.Data[offset:], BStride: 1, C: turned.Data[input:], CRows: turned.Rows, Width: width, Add: p.Add})
+	})
+	kernel.Transpose(p.C, l.stride, turned.Data, l.inputs, l.outputs, l.inputs)
 }

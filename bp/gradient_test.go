@@ -4,7 +4,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/numlens/numlens/internal/kernel"
 )
 
 func started(t testing.TB, spec string, how Init) *Net {
@@ -44,6 +47,7 @@ func TestGradientsMatchTheFloat64Reference(t *testing.T) {
 		{"41-35-drop0.3-4", CrossEntropy, 11, 0.85},
 		{"6-9:bn:tansig-9:bn-add1:relu-3", CrossEntropy, 9, 0},
 		{"7x9x2-conv5-pool2-conv17:k2:p0-3", CrossEntropy, 3, 0},
+		{"8x9x2-conv12-conv5:tansig-pool2-conv33:k1-conv3:d2:p2-pool2-3", CrossEntropy, 3, 0},
 		{"9x8x1-pool1-conv3:tansig-conv4:k3x2:s2x3:p2x1:tansig-conv3:d2x3:bn-3", CrossEntropy, 3, 0},
 		{"4x6x3-conv4:bn-conv5:s2:bn-conv4:k1:purelin-up2-add3:relu-conv4-add5-pool2x1-conv3:k1", CrossEntropy, 2, 0},
 		{"4xNx1-conv6:bn-conv7:k4x1:p0-conv7:k1x3:d1x2:tansig-add1-conv4:k1", CTC, 4, 0},
@@ -73,6 +77,13 @@ func TestGradientsMatchTheFloat64Reference(t *testing.T) {
 				if err := w.learn(0, outputs); err != nil {
 					t.Fatal(err)
 				}
+			}
+
+			if !strings.Contains(c.spec, "drop") {
+				w.accumulate, w.loss = true, 0
+				outputs, _ := w.forward(w.batch.Inputs)
+				_ = w.learn(0, outputs)
+				kernel.Scale(w.gradient, 0.5, w.gradient)
 			}
 
 			weights := widen(n.weights)

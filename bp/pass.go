@@ -42,7 +42,7 @@ func newPass(n *Net) *pass {
 		case Dense:
 			op = &dense{weighted: w}
 		case Conv:
-			op = &conv{weighted: w, layer: layer}
+			op = newConv(w, layer, n.spec.Layers[i+1:])
 		case MaxPool:
 			op = &maxPool{size: layer.Kernel}
 		case Upsample:

@@ -5,7 +5,7 @@
 // assembly out. Exported functions check bounds, so that the assembly need not.
 package kernel
 
-//go:generate go run -C generate . -out ../routines_amd64.s -stubs ../routines_amd64.go -pkg kernel
+//go:generate go run -C generate . -out routines_amd64.s -stubs routines_amd64.go -pkg kernel
 
 import "math"
 

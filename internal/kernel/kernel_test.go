@@ -119,6 +119,12 @@ var exercises = map[string]func(*testing.T, *trial){
 		}
 		tr.floats(1)[0] = float32(s.Density())
 		s.AddOuter(p.B, p.BStride, tr.floats(p.Width))
+		want = expect(a, p)
+		s.Scatter(grid(Axis{depth, p.BStride}))
+		p.BStride = 1
+		if s.Multiply(p); !slices.EqualFunc(p.C, want, near) {
+			t.Errorf("%s: wrong product after Scatter", Name())
+		}
 	},
 	"RowDots": func(_ *testing.T, tr *trial) {
 		rows, n := tr.size(), tr.size()

@@ -23,6 +23,14 @@ func (s *Sparse) Set(dense []float32, rows, columns int) {
 	s.starts[rows] = int32(count)
 }
 
+// Scatter moves each column j to places[j], so that with a BStride of 1 the rows of B may lie anywhere.
+func (s *Sparse) Scatter(places Offsets) {
+	for e, column := range s.at[:s.starts[len(s.starts)-1]] {
+		s.at[e] = places.at[column]
+	}
+	s.columns = places.last() + 1
+}
+
 // Density is the share of the elements that are not zero.
 func (s *Sparse) Density() float64 {
 	rows := len(s.starts) - 1

@@ -54,12 +54,13 @@ func (s isa) eachWindow(pooled []reg.Register, body func(at cursor, taps func(fu
 	loop(i, address(Param("windows").Len()), U8(1), func() {
 		pixel.each(func(at cursor) {
 			body(at, func(visit func(cursor)) {
-				t := counter()
+				t, window := counter(), GP64()
+				MOVLQSX(element(windows, i), window)
+				ADDQ(at.index, window)
 				loop(t, address(Param("taps").Len()), U8(1), func() {
 					place := GP64()
-					MOVL(element(windows, i), place.As32())
-					ADDL(element(taps, t), place.As32())
-					ADDQ(at.index, place)
+					MOVLQSX(element(taps, t), place)
+					ADDQ(window, place)
 					visit(cursor{s, place, at.mask})
 				})
 			})

@@ -2,16 +2,10 @@ module github.com/numlens/numlens/internal/kernel/generate
 
 go 1.26.0
 
-require (
-	github.com/mmcloughlin/avo v0.6.0
-	github.com/numlens/numlens v0.0.0
-)
+require github.com/mmcloughlin/avo v0.6.0
 
 require (
 	golang.org/x/mod v0.41.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/tools v0.50.0 // indirect
 )
-
-replace github.com/numlens/numlens => ../../..

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"math"
-	"os"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -19,13 +18,6 @@ type isa struct {
 }
 
 type vector = reg.VecVirtual
-
-func loadKernelTypes() {
-	if err := os.Setenv("GOFLAGS", "-tags=purego"); err != nil {
-		log.Fatal(err)
-	}
-	Package("github.com/numlens/numlens/internal/kernel")
-}
 
 func (s isa) wide() bool { return s.lanes == 16 }
 
@@ -118,11 +110,10 @@ func counter() reg.GPVirtual {
 func element(base, index reg.Register) Mem { return Mem{Base: base, Index: index, Scale: 4} }
 
 // lookUp returns the address of the float that table[index] points at in base.
-func lookUp(base Op, table Mem) reg.GPVirtual {
+func lookUp(base reg.Register, table Mem) reg.GPVirtual {
 	r := GP64()
 	MOVLQSX(table, r)
-	SHLQ(U8(2), r)
-	ADDQ(base, r)
+	LEAQ(element(base, r), r)
 	return r
 }
 

@@ -2,12 +2,21 @@
 // described once, and emitted for AVX2 and for AVX-512.
 package main
 
-import . "github.com/mmcloughlin/avo/build"
+import (
+	"errors"
+	"log"
+	"os"
+
+	. "github.com/mmcloughlin/avo/build"
+)
 
 func main() {
 	// The routines' arguments are the kernel package's own types. Its portable
 	// build is loaded, so that the files made here need not exist yet.
-	loadKernelTypes()
+	if err := errors.Join(os.Chdir(".."), os.Setenv("GOFLAGS", "-tags=purego")); err != nil {
+		log.Fatal(err)
+	}
+	Package(".")
 	ConstraintExpr("!purego")
 	for _, set := range []isa{{"AVX2", 8}, {"AVX512", 16}} {
 		set.multiply()

@@ -63,9 +63,10 @@ func (s strip) addRow(sums []vector, base reg.Register) {
 	}
 }
 
-// finish writes rows of sums to C from row i on, advancing i, and jumps to done
-// when i reaches rows. It goes row by row, since rows of C may overlap.
-func (s strip) finish(tile [][]vector, i reg.Register, rows Op, done LabelRef) {
+// finish writes rows of sums to C from row i on, advancing i, and jumps to next
+// unless i reaches rows. It goes row by row, since rows of C may overlap.
+func (s strip) finish(tile [][]vector, i reg.Register, rows Op, next LabelRef) {
+	done := newLabel("done")
 	bias, noBias := Load(s.to.Field("bias").Base(), GP64()), newLabel("noBias")
 	TESTQ(bias, bias)
 	JZ(noBias)
@@ -74,22 +75,31 @@ func (s strip) finish(tile [][]vector, i reg.Register, rows Op, done LabelRef) {
 	}
 	place(noBias)
 	floor := s.broadcast(address(s.to.Field("floor")))
-	cRows := Load(s.to.Field("cRows").Base(), GP64())
-	for _, sums := range tile {
-		c, replace := lookUp(address(s.to.Field("c").Base()), element(cRows, i)), newLabel("replace")
-		CMPB(address(s.to.Field("add")), U8(0))
-		JE(replace)
-		s.addRow(sums, c)
-		place(replace)
-		for j, sum := range sums {
-			VMAXPS(sum, floor, sum) // in this order, NaN survives
-			to, m := s.at(c, j)
-			s.store(sum, to, m)
+	base, cRows := Load(s.to.Field("c").Base(), GP64()), Load(s.to.Field("cRows").Base(), GP64())
+	write := func(add bool) {
+		for _, sums := range tile {
+			c := lookUp(base, element(cRows, i))
+			if add {
+				s.addRow(sums, c)
+			}
+			for j, sum := range sums {
+				VMAXPS(sum, floor, sum) // in this order, NaN survives
+				to, m := s.at(c, j)
+				s.store(sum, to, m)
+			}
+			INCQ(i)
+			CMPQ(i, rows)
+			JGE(done)
 		}
-		INCQ(i)
-		CMPQ(i, rows)
-		JGE(done)
+		JMP(next)
 	}
+	replace := newLabel("replace")
+	CMPB(address(s.to.Field("add")), U8(0))
+	JE(replace)
+	write(true)
+	place(replace)
+	write(false)
+	place(done)
 }
 
 // multiply keeps a tile of C in registers while it walks along A's rows and down B.
@@ -104,17 +114,17 @@ func (s isa) multiply() {
 	s.strips(p.Field("to"), mostVectors, func(s strip) {
 		height := min(8, mostSums/s.vectors)
 		rowCount := address(p.Field("rows").Len())
-		nextTile, nextColumn, done := newLabel("tile"), newLabel("column"), newLabel("done")
+		nextTile, nextColumn := newLabel("tile"), newLabel("column")
 		i := counter()
 		place(nextTile)
 		MOVQ(i, saved)
 
 		// A short last tile repeats its last row; finish drops the repeats.
-		rows, last := Load(p.Field("rows").Base(), GP64()), copyOf(rowCount)
+		base, rows, last := Load(p.Field("a").Base(), GP64()), Load(p.Field("rows").Base(), GP64()), copyOf(rowCount)
 		DECQ(last)
 		a, tile := make([]reg.Register, height), make([][]vector, height)
 		for r := range height {
-			a[r], tile[r] = lookUp(address(p.Field("a").Base()), element(rows, i)), s.zeros()
+			a[r], tile[r] = lookUp(base, element(rows, i)), s.zeros()
 			CMPQ(i, last)
 			ADCQ(U8(0), i)
 		}
@@ -141,9 +151,7 @@ func (s isa) multiply() {
 		JNZ(nextColumn)
 
 		MOVQ(saved, i)
-		s.finish(tile, i, rowCount, done)
-		JMP(nextTile)
-		place(done)
+		s.finish(tile, i, rowCount, nextTile)
 	})
 }
 

@@ -26,7 +26,7 @@ func (s isa) multiplySparse() {
 				VFMADD231PS(s.operand(s.at(row, j)), value, sum)
 			}
 		}
-		nextRow, done := newLabel("row"), newLabel("done")
+		nextRow := newLabel("row")
 		place(nextRow)
 		MOVLQSX(element(starts, i), e)
 		MOVLQSX(element(starts, i).Offset(4), stop)
@@ -52,9 +52,7 @@ func (s isa) multiplySparse() {
 			}
 		}
 		loop(e, stop, U8(1), func() { accumulate(sums, 0) })
-		s.finish([][]vector{sums}, i, rows, done)
-		JMP(nextRow)
-		place(done)
+		s.finish([][]vector{sums}, i, rows, nextRow)
 	})
 }
 
