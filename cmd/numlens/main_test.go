@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/numlens/numlens/internal/testpicture"
 )
 
 func TestMain(m *testing.M) {
@@ -16,7 +19,8 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/*.txtar. $EXAMPLES is the folder of example
-// pictures, and "exits N PROGRAM ARG..." is exec with a check of the status.
+// pictures, "exits N PROGRAM ARG..." is exec with a check of the status, and
+// "picture FILE TEXT" draws a PNG.
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
@@ -24,7 +28,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "picture": drawPicture(t)},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			return nil
@@ -41,6 +45,14 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	script.Check(err)
 	if strconv.Itoa(status) != args[0] {
 		script.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+func drawPicture(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(script *testscript.TestScript, _ bool, args []string) {
+		path := script.MkAbs(args[0])
+		script.Check(os.MkdirAll(filepath.Dir(path), 0o777))
+		script.Check(os.WriteFile(path, testpicture.PNG(t, args[1]), 0o666))
 	}
 }
 
