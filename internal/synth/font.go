@@ -23,6 +23,7 @@ const (
 	scriptFont   fontKind = "script"
 	segmentFont  fontKind = "segment"
 	fallbackFont fontKind = "fallback" // has the symbols and Chinese characters that others lack
+	koreanFont   fontKind = "korean"
 	heldOutFont  fontKind = "held-out"
 )
 
