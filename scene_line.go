@@ -1,0 +1,121 @@
+package numlens
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/numlens/numlens/internal/locate"
+	"github.com/numlens/numlens/internal/picture"
+)
+
+// side is a line as read one way up.
+type side struct {
+	line     locate.Line
+	readings []reading
+}
+
+// turnable is a line whose way up is still open. The likelier way comes first.
+type turnable [2]side
+
+// explained is the number of digits that readings can be expected to have right.
+func explained(readings []reading) (digits float64) {
+	for _, n := range readings {
+		digits += float64(n.digits()) * n.probability()
+	}
+	return digits
+}
+
+// margins surround a line's characters when it is read, in their heights.
+type margins struct{ above, below, beside float64 }
+
+var usualMargins = margins{0.2, 0.2, 0.6}
+
+func (m margins) around(q picture.Quad) picture.Quad {
+	beside := m.beside * q.Height() / q.Width()
+	return q.Part(-beside, -m.above, 1+beside, 1+m.below)
+}
+
+func (s scene) glanceAt(line locate.Line) side {
+	return side{line, s.readQuad(s.img, usualMargins.around(line.Quad), glance)}
+}
+
+// glanceBothWays reads a line the likelier way up, and the other way too unless that leaves no doubt.
+func (s scene) glanceBothWays(line locate.Line, stands picture.Point) turnable {
+	if line.Upright+0.5*leaning(line, stands) < 0 {
+		line = line.Turned(2)
+	}
+	first := s.glanceAt(line)
+	if s.sure(first.readings) && showWayUp(first.readings) || line.Upright > 0.8 && line.Digits < 0.7 {
+		return turnable{first, {line: line.Turned(2)}}
+	}
+	return turnable{first, s.glanceAt(line.Turned(2))}
+}
+
+// leaning is from 1, if a line stands as the picture does, to -1 if it is upside down in it.
+// A picture whose text says little stands upright.
+func leaning(line locate.Line, stands picture.Point) float64 {
+	const uprightVotes = 2
+	stands.X += uprightVotes
+	return line.Quad.Heading().Dot(stands) / max(stands.Length(), uprightVotes)
+}
+
+// showWayUp reports whether there is a digit that is none upside down, in any face.
+func showWayUp(readings []reading) bool {
+	return slices.ContainsFunc(readings, func(n reading) bool { return strings.ContainsAny(n.text(), "347") })
+}
+
+// advantage is how much better the first way up reads, from -1 to 1.
+func (t turnable) advantage() float64 {
+	a, b := explained(t[0].readings), explained(t[1].readings)
+	return (a - b) / max(a, b, 1)
+}
+
+// vote says which way the picture stands by what the line reads as, in place of what it looks like.
+func (t turnable) vote() picture.Point {
+	line := t[0].line
+	if len(t[0].readings)+len(t[1].readings) == 0 {
+		return picture.Point{}
+	}
+	return line.Quad.Heading().Mul(explained(t[0].readings) - explained(t[1].readings) - line.Votes())
+}
+
+// settle chooses a line's way up, and looks closer if it is unsure.
+func (s scene) settle(t turnable, stands picture.Point) []reading {
+	odds := t.advantage() + 0.25*leaning(t[0].line, stands) + 0.15*t[0].line.Upright
+	if odds < 0 {
+		t[0], t[1], odds = t[1], t[0], -odds
+	}
+	readings := s.lookCloser(t[0])
+	for i := range readings {
+		n := &readings[i]
+		n.doubt(plausibility(t[0].line, *n))
+		if odds < 0.1 && len(t[1].readings) > 0 && !slices.ContainsFunc(t[1].readings, func(turned reading) bool { return turned.text() == n.text() }) {
+			n.doubt(0.5) // it reads as well the other way up, and nothing says which is meant
+		}
+	}
+	return readings
+}
+
+// plausibility is the chance that a reading is of digits at all. Many a stroke
+// and ring reads as a 1 or a 0, so the fewer the digits, the more the detector's view counts.
+func plausibility(line locate.Line, n reading) float64 {
+	looks := min(line.Text*line.Digits/0.6, 1)
+	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
+}
+
+// otherMargins make up for a line that was located a little too small, large, high or low.
+var otherMargins = []margins{{0.35, 0.35, 1.6}, {0.08, 0.08, 0.35}, {0.32, 0.1, 1}, {0.1, 0.32, 1}}
+
+// lookCloser reads an unsure line again with other margins, and averages what the looks show.
+func (s scene) lookCloser(first side) []reading {
+	line := first.line
+	if s.sure(first.readings) || explained(first.readings) < 0.5 && line.Text*line.Digits < 0.6 {
+		return first.readings
+	}
+	looks := [][]reading{first.readings}
+	for _, m := range otherMargins {
+		looks = append(looks, s.readQuad(s.img, m.around(line.Quad), glance))
+	}
+	return average(looks, line.Quad)
+}

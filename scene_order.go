@@ -1,0 +1,84 @@
+package numlens
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/numlens/numlens/internal/locate"
+	"github.com/numlens/numlens/internal/picture"
+)
+
+// distinct keeps, of the readings that lie on each other, the one that explains most.
+func distinct(readings []reading) []reading {
+	worth := func(n reading) float64 { return float64(n.digits()) * n.probability() * (1 - n.doubted) }
+	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(worth(b), worth(a)) })
+	ranks, rivals := make([]int, len(readings)), make([][]int, len(readings))
+	for i := range ranks {
+		ranks[i] = i
+	}
+	locate.Overlaps(ranks, func(i int) picture.Quad { return readings[i].quad }, func(i, j int) {
+		if a, b := readings[i].quad, readings[j].quad; liesOn(a, b) || liesOn(b, a) {
+			rivals[max(i, j)] = append(rivals[max(i, j)], min(i, j))
+		}
+	})
+	var kept []reading
+	stays := make([]bool, len(readings))
+	for i, n := range readings {
+		if stays[i] = !slices.ContainsFunc(rivals[i], func(better int) bool { return stays[better] }); stays[i] {
+			kept = append(kept, n)
+		}
+	}
+	return kept
+}
+
+// liesOn reports whether much of a's centre line runs through b, margins aside.
+func liesOn(a, b picture.Quad) bool {
+	const points, enough = 8, 3
+	centre, heading := b.At(0.5, 0.5), b.Heading()
+	inside := 0
+	for i := range points {
+		p := a.At((float64(i)+0.5)/points, 0.5).Sub(centre)
+		if math.Abs(p.Dot(heading)) < b.Width()/2 && math.Abs(p.Dot(heading.Normal())) < 0.4*b.Height() {
+			inside++
+		}
+	}
+	return inside >= enough
+}
+
+// inReadingOrder sorts readings into rows from top to bottom, and each row from left to right,
+// with the picture turned so that most of them stand upright.
+func inReadingOrder(readings []reading) []reading {
+	heading := commonHeading(readings)
+	along := func(n reading) float64 { return n.quad.At(0.5, 0.5).Dot(heading) }
+	down := func(n reading) float64 { return n.quad.At(0.5, 0.5).Dot(heading.Normal()) }
+	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(down(a), down(b)) })
+	for first, end := 0, 1; first < len(readings); end++ {
+		if end < len(readings) {
+			a, b := readings[end-1], readings[end]
+			if down(b)-down(a) < 0.4*min(a.quad.Height(), b.quad.Height()) {
+				continue
+			}
+		}
+		slices.SortStableFunc(readings[first:end], func(a, b reading) int { return cmp.Compare(along(a), along(b)) })
+		first = end
+	}
+	return readings
+}
+
+// commonHeading returns the direction in which most digits read. Those across it have no say.
+func commonHeading(readings []reading) picture.Point {
+	var heading picture.Point
+	for _, leastCosine := range []float64{-2, 0.7, 0.98} {
+		var sum picture.Point
+		for _, n := range readings {
+			if own := n.quad.Heading(); own.Dot(heading) > leastCosine {
+				sum = sum.Add(own.Mul(float64(n.digits()*n.digits()) * n.probability()))
+			}
+		}
+		if sum.Length() > 0 {
+			heading = sum.Unit()
+		}
+	}
+	return heading
+}
