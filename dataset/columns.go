@@ -1,0 +1,199 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numlens/numlens/internal/table"
+)
+
+const noColumn = -1
+
+// columns says what each column of a table is for.
+type columns struct {
+	header []string // nil if there is none
+	width  int
+	inputs []int
+	label  int   // noColumn if there is none, or only the numbers can tell
+	blank  []int // columns with no heading and no content
+}
+
+// findHeader parts a table's first rows into its header, if any, and its data.
+func findHeader(rows []table.Row) (header []string, data []table.Row) {
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	body := rows[len(rows)/2:]
+	for len(rows) > 1 && isPreamble(rows[0], rows[1], body) {
+		rows = rows[1:]
+	}
+	if isHeader(rows[0], body) {
+		return rows[0].Cells, rows[1:]
+	}
+	return nil, rows
+}
+
+// isPreamble reports whether a row is a title or a note, and not a sample cut short.
+func isPreamble(row, next table.Row, body []table.Row) bool {
+	if slices.ContainsFunc(body, func(other table.Row) bool { return other.Cell(0) != "" && other.Cell(0) == row.Cell(0) }) {
+		return false
+	}
+	short := len(row.Cells) < typicalWidth(body) && isWord(row.Cells[0])
+	return row.Title || short && (next.Title || isHeader(next, body) || isHeader(row, body))
+}
+
+// isHeader reports whether a row has words above most of the body's numbers, or counts them off.
+func isHeader(row table.Row, body []table.Row) bool {
+	var words, numbers int
+	counts, first := true, float32(0)
+	for column, cell := range row.Cells {
+		if value, _, ok := parseNumber(cell); ok {
+			if numbers == 0 {
+				first = value
+			}
+			counts = counts && (first == 0 || first == 1) && value == first+float32(numbers)
+			numbers++
+		} else if isWord(cell) && !isTextColumn(body, column) {
+			words++
+		}
+	}
+	return words > numbers || counts && (numbers >= 8 || numbers >= 2 && words > 0) ||
+		numbers == 0 && len(body) == 1 && body[0].Number == row.Number
+}
+
+func isTextColumn(rows []table.Row, column int) bool {
+	words := 0
+	for _, row := range rows {
+		if isWord(row.Cell(column)) {
+			words++
+		}
+	}
+	return 2*words > len(rows)
+}
+
+func typicalWidth(rows []table.Row) int {
+	widths := make([]int, len(rows))
+	for i, row := range rows {
+		widths[i] = len(row.Cells)
+	}
+	slices.Sort(widths)
+	return widths[len(widths)/2]
+}
+
+// findColumns works out the columns from the header and the first rows of data.
+func findColumns(header []string, rows []table.Row, options Options) (*columns, error) {
+	c := &columns{header: header, width: cmp.Or(len(header), typicalWidth(rows)), label: noColumn}
+	if options.Label != "" {
+		if c.label = c.find(options.Label); c.label == noColumn {
+			return nil, c.noSuchColumn(options.Label)
+		}
+	}
+	if like := options.Like; like != nil && like.Columns != nil && header != nil {
+		return c, c.match(*like, options.Unlabelled)
+	}
+	for column := range c.width {
+		switch heading := c.heading(column); {
+		case column == c.label:
+		case heading == "" && !slices.ContainsFunc(rows, func(row table.Row) bool { return row.Cell(column) != "" }):
+			c.blank = append(c.blank, column)
+		case header != nil && column == len(c.blank) && (heading == "" || heading == "unnamed: 0"),
+			slices.Contains([]string{"id", "index", "imageid", "row"}, heading):
+			options.notef("column %s only numbers the rows, and is left out", c.name(column))
+		default:
+			c.inputs = append(c.inputs, column)
+		}
+	}
+	if c.label == noColumn && len(c.inputs) != options.inputs() {
+		c.label = c.evidentLabel(rows)
+		c.inputs = slices.DeleteFunc(c.inputs, func(column int) bool { return column == c.label })
+	}
+	if len(c.inputs) == 0 {
+		return nil, errors.New("it needs a column of classes and at least one of numbers")
+	}
+	return c, nil
+}
+
+// match picks the columns that a model was trained on, in whatever order they now stand.
+func (c *columns) match(like Format, unlabelled bool) error {
+	for _, heading := range like.Columns {
+		column := c.headed(heading, c.inputs)
+		if column == noColumn {
+			return fmt.Errorf("the net takes a column %q, and the table has only %s", heading, some(c.header))
+		}
+		c.inputs = append(c.inputs, column)
+	}
+	if c.label == noColumn {
+		c.label = c.headed(like.Label, c.inputs)
+	}
+	if c.label == noColumn && !unlabelled {
+		return fmt.Errorf("it has no column %q of classes; name the one to use with --label", like.Label)
+	}
+	return nil
+}
+
+// evidentLabel returns the one column that is headed like classes, or else the one that holds words.
+func (c *columns) evidentLabel(rows []table.Row) int {
+	var headed, worded []int
+	for _, column := range c.inputs {
+		heading := c.heading(column)
+		if slices.Contains([]string{"label", "labels", "class", "target", "digit", "category"}, heading) {
+			headed = append(headed, column)
+		}
+		if isTextColumn(rows, column) {
+			worded = append(worded, column)
+		}
+	}
+	switch {
+	case len(headed) == 1:
+		return headed[0]
+	case len(headed) == 0 && len(worded) == 1:
+		return worded[0]
+	}
+	return noColumn
+}
+
+// find returns the column with a heading, a number from 1, or the place "first" or "last".
+func (c *columns) find(name string) int {
+	if column := c.headed(name, nil); column != noColumn {
+		return column
+	}
+	number, _ := strconv.Atoi(name)
+	number = cmp.Or(map[string]int{"first": 1, "last": c.width}[strings.ToLower(name)], number)
+	if number < 1 || number > c.width {
+		return noColumn
+	}
+	return number - 1
+}
+
+// headed returns the first column with a heading, in any letter case, that is not yet taken.
+func (c *columns) headed(heading string, taken []int) int {
+	for column, cell := range c.header {
+		if strings.EqualFold(cell, heading) && !slices.Contains(taken, column) {
+			return column
+		}
+	}
+	return noColumn
+}
+
+func (c *columns) noSuchColumn(name string) error {
+	if c.header == nil {
+		return fmt.Errorf("there is no column %q: it has no header, and columns 1 to %d", name, c.width)
+	}
+	return fmt.Errorf("there is no column %q among %s", name, some(c.header))
+}
+
+func (c *columns) heading(column int) string {
+	return strings.ToLower(table.Row{Cells: c.header}.Cell(column))
+}
+
+// name names a column in a message.
+func (c *columns) name(column int) string {
+	if c.heading(column) == "" {
+		return strconv.Itoa(column + 1)
+	}
+	return fmt.Sprintf("%d (%.40q)", column+1, c.header[column])
+}
