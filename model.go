@@ -14,14 +14,24 @@ import (
 //go:embed models
 var modelFiles embed.FS
 
-var embeddedModel = sync.OnceValues(func() (*model, error) {
-	data, err := modelFiles.ReadFile("models/line.safetensors")
+// EmbeddedModel returns a copy of a built-in model: "line", which reads a line,
+// or "detector", which finds the numbers in a scene.
+func EmbeddedModel(name string) (*bp.Model, error) {
+	data, err := modelFiles.ReadFile("models/" + name + ".safetensors")
 	if err != nil {
 		return nil, err
 	}
 	file, err := bp.Decode(data)
 	if err != nil {
-		return nil, fmt.Errorf("the embedded model: %w", err)
+		return nil, fmt.Errorf("the embedded %s model: %w", name, err)
+	}
+	return file, nil
+}
+
+var embeddedModel = sync.OnceValues(func() (*model, error) {
+	file, err := EmbeddedModel("line")
+	if err != nil {
+		return nil, err
 	}
 	return newModel(file)
 })
