@@ -49,6 +49,7 @@ func rootCommand() *cobra.Command {
 
 	root.AddCommand(readCommand(shared), watchCommand(shared), workerCommand(shared))
 	root.AddCommand(tuneCommand(shared))
+	root.AddCommand(trainCommand(shared), sweepCommand(shared), evalCommand(shared), predictCommand(shared), exportCommand())
 	root.AddCommand(versionCommand(shared))
 	root.AddCommand(serveCommand(shared), labelCommand(shared))
 

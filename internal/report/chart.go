@@ -40,11 +40,7 @@ func (s *Series) Add(x, y float64) {
 	s.X, s.Y = append(s.X, x), append(s.Y, y)
 }
 
-const (
-	panelWidth, panelHeight vg.Length = 400, 260
-	// MostCurves is how many curves in a chart can be told apart by colour.
-	MostCurves = len(palette)
-)
+const panelWidth, panelHeight vg.Length = 400, 260
 
 // palette is Okabe and Ito's, which colour-blind readers can tell apart.
 var palette = [...]color.RGBA{
