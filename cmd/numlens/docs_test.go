@@ -26,7 +26,7 @@ var (
 
 	natsAddress  = regexp.MustCompile(`(nats|tls)://[\w.:@$-]+`)
 	serveAddress = regexp.MustCompile(`[\w.-]*:8\d{3}\b`)
-	commandLine  = regexp.MustCompile(`(?m)(?:^|[\s/])numlens ([a-z]+)([^|#;\n]*)`)
+	numlensCall  = regexp.MustCompile(`(?m)(?:^|[\s/])numlens ([a-z]+)([^|#;\n]*)`)
 	longFlag     = regexp.MustCompile(`\s--([a-z-]+)`)
 )
 
@@ -75,7 +75,7 @@ func scriptOf(t *testing.T, page string) string {
 }
 
 func checkFlags(t *testing.T, code string) {
-	for _, line := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(code, "\\\n", " "), -1) {
+	for _, line := range numlensCall.FindAllStringSubmatch(strings.ReplaceAll(code, "\\\n", " "), -1) {
 		command, _, err := rootCommand().Find([]string{line[1]})
 		if err != nil {
 			continue // the word is also a user's name and a folder's
