@@ -23,14 +23,9 @@ type digitClassifier struct {
 
 func newDigitClassifier(file *bp.Model) (digitClassifier, error) {
 	d := digitClassifier{input: file.Net.Spec().Input}
-	switch side := int(math.Sqrt(float64(d.input.Size()))); {
-	case d.input.Height > 1 && d.input.Channels == 1:
-		d.size = image.Pt(d.input.Width, d.input.Height)
-	case d.input.Size() == picture.ZoneRows*picture.ZoneColumns:
-		d.size = image.Pt(picture.ZoneColumns, picture.ZoneRows)
-	default:
-		d.size = image.Pt(side, side)
-		_, _ = fmt.Sscanf(file.Metadata[picture.SizeKey], "%dx%d", &d.size.Y, &d.size.X) // checked below
+	d.size = image.Pt(d.input.Width, d.input.Height)
+	if text, flat := file.Metadata[picture.SizeKey]; flat {
+		_, _ = fmt.Sscanf(text, "%dx%d", &d.size.Y, &d.size.X) // checked below
 	}
 	out, err := file.Net.Output(d.input)
 	if err != nil || min(d.size.X, d.size.Y) < 1 || max(d.size.X, d.size.Y) > d.input.Size() || d.size.X*d.size.Y != d.input.Size() {
@@ -91,21 +86,37 @@ func (r *Reader) readDigits(img image.Image, area image.Rectangle) (readings []r
 	return readings
 }
 
-// classify adds the probabilities of a glyph's classes to a column.
+// classify puts the probabilities of a glyph's classes in a column.
 func (m *model) classify(w *workspace, column []float32, page *segment.Page, grey *picture.Plane, g segment.Glyph) {
 	w.input.Reset(m.digits.size.X, m.digits.size.Y)
 	if m.preprocessing == picture.Plain {
 		picture.Warp(&w.input, grey, picture.Rect(g.Bounds.Inset(-g.Bounds.Dy()/8)))
-	} else {
-		page.Ink(&w.line, g)
-		m.preprocessing.Apply(&w.input, &w.line)
+		m.addClasses(w, column, 1)
+		return
 	}
-	// The outputs of a logsig layer need not add up to 1. Too much is shared out, and too little is doubt.
+	page.Ink(&w.line, g)
+	m.preprocessing.Apply(&w.input, &w.line)
+	const certain, secondWeight = 0.97, 0.6
+	if m.addClasses(w, column, 1); slices.Max(column[:decode.Classes]) > certain {
+		return
+	}
+	// The doubt often comes from strokes that are bolder or finer than those in training.
+	for class := range decode.Classes {
+		column[class] *= 1 - secondWeight
+	}
+	picture.Restroke(&w.line)
+	m.preprocessing.Apply(&w.input, &w.line)
+	m.addClasses(w, column, secondWeight)
+}
+
+// addClasses adds the network's answer for w.input to a column. The outputs of a
+// logsig layer need not add up to 1: too much is shared out, and too little is doubt.
+func (m *model) addClasses(w *workspace, column []float32, weight float32) {
 	outputs, total := w.predict(m.digits.input).Data, float32(0)
 	for i := range m.digits.classes {
 		total += max(outputs[i], 0)
 	}
 	for i, class := range m.digits.classes {
-		column[class] += max(outputs[i], 1e-9) / max(total, 1)
+		column[class] += weight * max(outputs[i], 1e-9) / max(total, 1)
 	}
 }

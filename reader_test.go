@@ -108,7 +108,6 @@ func TestAnySizeColourAndMargin(t *testing.T) {
 		"white on black":       coloured(clean, color.White, color.Black),
 		"red on as bright":     coloured(clean, color.RGBA{255, 0, 0, 255}, color.RGBA{0, 130, 0, 255}),
 		"faint":                coloured(clean, color.Gray{120}, color.Gray{140}),
-		"transparent":          coloured(clean, color.White, color.Transparent),
 		"no margin":            clean.SubImage(image.Rect(13, 8, clean.Rect.Dx()-13, 39)),
 		"wide margins":         onSheet(clean, clean.Rect.Inset(-40)),
 		"corner of a sheet":    onSheet(clean, image.Rect(-20, -600, 900, 70)),

@@ -59,7 +59,7 @@ func (f *folder) tune(ctx context.Context, settings numlens.TuneSettings) *numle
 }
 
 func TestTuneTeachesANewShape(t *testing.T) {
-	tuning := newFolder(t, 30, "5", "§").tune(t.Context(), numlens.TuneSettings{Steps: 60})
+	tuning := newFolder(t, 30, "5", "X").tune(t.Context(), numlens.TuneSettings{Steps: 60})
 	if tuning.Before.Right > 0.5 || tuning.After.Right != 1 || !tuning.Changed || tuning.Calibrated || tuning.Trained+tuning.HeldOut != 30 {
 		t.Errorf("got %+v", tuning)
 	}
@@ -67,7 +67,7 @@ func TestTuneTeachesANewShape(t *testing.T) {
 	if err := tuning.Model.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	if got := read(t, testpicture.Draw(t, "1§72"), numlens.WithLine(), numlens.WithModelFile(path)); len(got) != 1 || got[0].Text != "1572" {
+	if got := read(t, testpicture.Draw(t, "1X72"), numlens.WithLine(), numlens.WithModelFile(path)); len(got) != 1 || got[0].Text != "1572" {
 		t.Errorf("got %+v", got)
 	}
 }

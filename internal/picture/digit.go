@@ -3,13 +3,14 @@ package picture
 import (
 	"image"
 	"math"
+	"slices"
 	"sync"
 )
 
 // The keys in a model's metadata that say how it sees pictures.
 const (
 	PreprocessingKey = "preprocessing"
-	SizeKey          = "picture_size" // "HxW", where a flat input holds a picture that is not square
+	SizeKey          = "picture_size" // "HxW": the picture that the input holds, even if it is flat
 )
 
 // Preprocessing names the way in which a picture becomes a network's input.
@@ -140,4 +141,33 @@ func embolden(dst, src *Plane) {
 		}
 		dst.dilate(1)
 	}
+}
+
+// Restroke redraws the ink of one digit with a pen like that of MNIST's writers, whether it was bold or a hairline.
+func Restroke(ink *Plane) {
+	const height, pen = 40, 5.0 // pixels
+	work := digitPlanes.Get().(*[2]Plane)
+	defer digitPlanes.Put(work)
+	small, ridge := &work[0], &work[1]
+	small.Reset(max(ink.Width*height/ink.Height, 1), height)
+	Resize(small, ink)
+	ink.centre(small, image.Rect(0, 0, small.Width, height), small.Width+2*pen, height+2*pen)
+
+	var area, outline float64
+	for i, value := range ink.Pix[:len(ink.Pix)-ink.Width] {
+		area += float64(value)
+		outline += math.Hypot(float64(ink.Pix[i+1]-value), float64(ink.Pix[i+ink.Width]-value))
+	}
+	// Blurred, a stroke is a ridge with a Gaussian profile. It is cut where it is as wide as the pen.
+	stroke := 2 * area / max(outline, 1)
+	sigma := min(max(stroke, pen), 2*pen) / 2.5
+	level := float32(math.Exp(-pen * pen / 8 / (sigma*sigma + stroke*stroke/12)))
+	ink.Blur(sigma)
+	ridge.CopyFrom(ink)
+	ridge.dilate(int(sigma) + 1)
+	floor := 0.3 * slices.Max(ink.Pix)
+	for i, top := range ridge.Pix {
+		ink.Pix[i] -= level * max(top, floor)
+	}
+	ink.cut(0)
 }

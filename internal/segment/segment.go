@@ -63,14 +63,22 @@ func around(blobs []*blob, seed *blob) (near []*blob) {
 	return near
 }
 
-// isFrame reports whether a blob is a rule, or a border around characters.
+// isFrame reports whether a blob is a rule, a border around characters or the edge of a sheet.
 func isFrame(seed *blob, near []*blob) bool {
 	if seed.Dx() > 2*seed.Dy() && seed.area*16 < seed.Dx()*seed.Dy() {
 		return true
 	}
-	return slices.ContainsFunc(near, func(b *blob) bool {
-		return b.In(seed.Inset(1)) && seed.Dx() > seed.Dy() && b.Dy()*3 > seed.Dy() || b.In(seed.Inset(b.Dy())) && b.Dy() > 8
-	})
+	dwarfed := 0
+	for _, b := range near {
+		if b.In(seed.Inset(1)) && seed.Dx() > seed.Dy() && b.Dy()*3 > seed.Dy() || b.In(seed.Inset(b.Dy())) && b.Dy() > 8 {
+			return true
+		}
+		beside := seed.Min.Y < b.middle() && b.middle() < seed.Max.Y && max(b.Min.X-seed.Max.X, seed.Min.X-b.Max.X) < seed.Dy()
+		if beside && b.Dy() > max(b.Dx(), 12) && 4*b.Dy() < seed.Dy() {
+			dwarfed++
+		}
+	}
+	return dwarfed > 4
 }
 
 // gather takes the blobs of a seed's number, following the line both ways until a gap of two heights.
