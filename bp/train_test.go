@@ -127,13 +127,12 @@ func TestThreadsChunksAndTheOneSamplePathAllTakeTheSameStep(t *testing.T) {
 		train(t, n, samples, s)
 		return n.weights
 	}
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }
-	if many := blobs(700, 1); !slices.EqualFunc(step(many, Settings{Threads: 1}), step(many, Settings{Threads: 5}), near) {
+	if many := blobs(700, 1); !slices.EqualFunc(step(many, Settings{Threads: 1}), step(many, Settings{Threads: 5}), within(1e-5)) {
 		t.Error("five workers differ from one")
 	}
 	one := blobs(1, 1)
 	twice := Table{Tensor{2, one.Inputs.Shape, slices.Repeat(one.Inputs.Data, 2)}, []int{0, 0}, nil}
-	if !slices.EqualFunc(step(one, Settings{}), step(twice, Settings{Batch: 1}), near) {
+	if !slices.EqualFunc(step(one, Settings{}), step(twice, Settings{Batch: 1}), within(1e-5)) {
 		t.Error("a one-sample step differs from a full batch of that sample")
 	}
 }

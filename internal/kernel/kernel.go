@@ -6,6 +6,7 @@
 package kernel
 
 //go:generate go run -C generate . -out routines_amd64.s -stubs routines_amd64.go -pkg kernel
+//go:generate go run -C generate ./neon ../routines_arm64.s
 
 import "math"
 
