@@ -23,6 +23,9 @@ type suite struct {
 }
 
 var suites = []suite{
+	{name: "engine", measure: engineSuite},
+	{name: "shapes", measure: shapesSuite},
+	{name: "methods", measure: methodsSuite},
 	{name: "reading", measure: readingSuite},
 }
 
