@@ -27,6 +27,9 @@ var suites = []suite{
 	{name: "shapes", measure: shapesSuite},
 	{name: "methods", measure: methodsSuite},
 	{name: "reading", measure: readingSuite},
+	{name: "scaling", measure: scalingSuite},
+	{name: "many", measure: manySuite, slow: true},
+	{name: "queue", measure: queueSuite},
 }
 
 // bench is what the suites share.
