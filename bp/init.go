@@ -18,7 +18,8 @@ const (
 	// NguyenWidrow spreads the steep parts of each hidden sigmoid layer's units
 	// over the range of its inputs. Other layers start as for He.
 	NguyenWidrow Init = "nguyen-widrow"
-	// He draws normal weights that keep the signal's size from layer to layer, and zero biases.
+	// He draws normal weights that keep the signal's size from layer to layer, and zero
+	// biases, except that each of several logsig outputs starts at an equal share of 1.
 	He Init = "he"
 )
 
@@ -49,6 +50,11 @@ func (n *Net) Init(how Init, seed uint64, samples Samples) error {
 			}
 			deviation := math.Sqrt(variance)
 			b.draw(n.weights, b.inputs, func() float64 { return deviation * random.NormFloat64() })
+			if i == len(n.blocks)-1 && layer.Activation == Logsig && b.outputs > 2 {
+				// From ½ everywhere, the first steps would drive all outputs to 0, where their slope vanishes.
+				oneInAll := -math.Log(float64(b.outputs - 1))
+				copy(b.biases(n.weights), slices.Repeat([]float32{float32(oneInAll)}, b.outputs))
+			}
 		}
 	}
 	return nil

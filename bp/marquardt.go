@@ -3,10 +3,6 @@ package bp
 import (
 	"context"
 	"fmt"
-	"slices"
-
-	"gonum.org/v1/gonum/blas"
-	lapack "gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/numlens/numlens/internal/kernel"
 )
@@ -14,7 +10,7 @@ import (
 // maxMarquardtBytes bounds the square matrices of TrainLM.
 const maxMarquardtBytes = 1 << 30
 
-// marquardt is trainlm: it solves (JᵀJ + μI)·move = −gradient, where J has a
+// marquardt is trainlm: it solves (JᵀJ + μI)·move = gradient, where J has a
 // row for each output of each sample, and raises μ until the error falls.
 type marquardt struct {
 	search
@@ -22,9 +18,9 @@ type marquardt struct {
 	size int             // the number of weights
 	mu   *float64
 
-	shares         []jacobian
-	factor, solved []float64
-	compact, move  []float32
+	shares       []jacobian
+	system       cholesky
+	solved, move []float32
 }
 
 // A jacobian is one worker's part of JᵀJ, and the rows of J waiting to be added to it.
@@ -35,13 +31,13 @@ type jacobian struct {
 
 func newMarquardt(ctx context.Context, r *run) (*marquardt, error) {
 	size := r.net.WeightCount()
-	if need := float64(size) * float64(size) * float64(8+4*len(r.workers)); need > maxMarquardtBytes {
+	if need := float64(size) * float64(size) * float64(4+4*len(r.workers)); need > maxMarquardtBytes {
 		return nil, fmt.Errorf("%s would need %.1f GiB for a net of %d weights, and its limit is 1 GiB: choose a smaller net, or %s",
 			TrainLM, need/(1<<30), size, TrainSCG)
 	}
 	m := &marquardt{
 		search: newSearch(r), ctx: ctx, size: size, mu: r.scalar("mu", r.Rate), shares: make([]jacobian, len(r.workers)),
-		factor: make([]float64, size*size), solved: make([]float64, size), move: make([]float32, len(r.net.weights)),
+		system: cholesky{size: size, upper: make([]float32, size*size)}, move: make([]float32, len(r.net.weights)),
 	}
 	for i := range m.shares {
 		m.shares[i].products = make([]float32, size*size)
@@ -58,11 +54,14 @@ func (m *marquardt) step() (float64, Stop) {
 	if m.ctx.Err() != nil {
 		return m.loss, StopCancelled
 	}
+	for _, share := range m.shares[1:] {
+		kernel.AddScaled(m.shares[0].products, 1, share.products)
+	}
 	for ; *m.mu <= largestMu; *m.mu *= 10 {
 		if !m.solve() {
 			continue
 		}
-		m.moveBy(1, m.move)
+		m.moveBy(-1, m.move)
 		if loss := m.learn(); loss < m.loss {
 			m.accept(loss, m.trialSlope())
 			*m.mu = max(leastMu, *m.mu/10)
@@ -77,6 +76,7 @@ func (m *marquardt) step() (float64, Stop) {
 // addProducts finds worker i's part of JᵀJ, by a backward pass for each output of each sample.
 func (m *marquardt) addProducts(i int) {
 	const rowsAtOnce = 256
+	const negligibleRow = 1e-7 // beside μ, a saturated output's row would vanish in rounding
 	w, j := m.workers[i], &m.shares[i]
 	clear(j.products)
 	m.seed(i)
@@ -94,6 +94,9 @@ func (m *marquardt) addProducts(i int) {
 			clear(d)
 			d[output] = 1
 			w.backward(false)
+			if kernel.Dot(w.gradient, w.gradient) < negligibleRow**m.mu {
+				continue
+			}
 			if j.rows = m.net.unpadded(j.rows, w.gradient); len(j.rows) == rowsAtOnce*m.size {
 				j.flush(&w.multiplier, m.size)
 			}
@@ -102,7 +105,7 @@ func (m *marquardt) addProducts(i int) {
 	j.flush(&w.multiplier, m.size)
 }
 
-// flush adds the waiting rows' products. Only the lower triangle is needed, so each strip stops at the diagonal.
+// flush adds the waiting rows' products. Only the upper triangle is needed, so each strip starts at the diagonal.
 func (j *jacobian) flush(multiplier *kernel.Multiplier, size int) {
 	const strip = 192
 	for top := 0; top < size && len(j.rows) > 0; top += strip {
@@ -111,8 +114,8 @@ func (j *jacobian) flush(multiplier *kernel.Multiplier, size int) {
 		j.view.Rows.Set(kernel.Axis{Count: height, Stride: 1})
 		j.view.Columns.Set(kernel.Axis{Count: len(j.rows) / size, Stride: size})
 		multiplier.Multiply(j.view, kernel.Product{
-			B: j.rows, BStride: size, Width: top + height,
-			C: j.products[top*size:], CRows: plain(&j.square, nil, strip, size).Rows, Add: true,
+			B: j.rows[top:], BStride: size, Width: size - top,
+			C: j.products[top*size+top:], CRows: plain(&j.square, nil, strip, size).Rows, Add: true,
 		})
 	}
 	j.rows = j.rows[:0]
@@ -120,28 +123,15 @@ func (j *jacobian) flush(multiplier *kernel.Multiplier, size int) {
 
 // solve sets move, and reports false if rounding has left the matrix without a Cholesky factor.
 func (m *marquardt) solve() bool {
-	n := m.size
-	for row := range n {
-		sums := m.factor[row*n:][:row+1]
-		clear(sums)
-		for _, share := range m.shares {
-			for column, product := range share.products[row*n:][:row+1] {
-				sums[column] += float64(product)
-			}
-		}
-		sums[row] += *m.mu
+	copy(m.system.upper, m.shares[0].products)
+	for i := range m.size {
+		m.system.row(i)[0] += float32(*m.mu)
 	}
-	if !(lapack.Implementation{}).Dpotrf(blas.Lower, n, m.factor, n) {
+	if !m.system.factor() {
 		return false
 	}
-	m.compact = m.net.unpadded(slices.Grow(m.compact[:0], n), m.slope)
-	for i, slope := range m.compact {
-		m.solved[i] = -float64(slope)
-	}
-	lapack.Implementation{}.Dpotrs(blas.Lower, n, 1, m.factor, n, m.solved, 1)
-	for i, move := range m.solved {
-		m.compact[i] = float32(move)
-	}
-	m.net.pad(m.move, m.compact)
+	m.solved = m.net.unpadded(m.solved[:0], m.slope)
+	m.system.solve(m.solved)
+	m.net.pad(m.move, m.solved)
 	return true
 }
