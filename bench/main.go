@@ -30,6 +30,8 @@ var suites = []suite{
 	{name: "scaling", measure: scalingSuite},
 	{name: "many", measure: manySuite, slow: true},
 	{name: "queue", measure: queueSuite},
+	{name: "sorting", measure: sortingSuite, slow: true},
+	{name: "digitless", measure: digitlessSuite, slow: true},
 }
 
 // bench is what the suites share.
