@@ -28,7 +28,8 @@ func planCrop(d dice, st *style, width int) crop {
 	}
 	c.margins = box{st.margin * side(), st.margin * d.between(low, high), st.margin * side(), st.margin * d.between(low, high)}
 	if d.chance(st.clipped) {
-		*pick(d, []*float32{&c.margins.left, &c.margins.top, &c.margins.right, &c.margins.bottom}) = -d.between(0, 0.17)
+		edges := []*float32{&c.margins.left, &c.margins.top, &c.margins.right, &c.margins.bottom}
+		*pick(d, edges), *pick(d, edges) = -d.between(0, 0.08), -d.between(0.03, 0.2)
 	}
 	if d.chance(0.6) {
 		length := float32(width) / picture.LineHeight
@@ -36,7 +37,7 @@ func planCrop(d dice, st *style, width int) crop {
 		rise, taper := clamp(tilt*length, -0.6, 0.6), d.sometimes(0.3, -0.15, 0.15)
 		c.rise = [2]float32{rise + taper, rise - taper}
 		c.shear = rise/length + d.sometimes(0.4, -0.22, 0.22)
-		c.bow = d.sometimes(0.15, -0.25, 0.25) * min(length/3, 1)
+		c.bow = d.sometimes(0.15, -0.3, 0.3) * min(length/3, 1)
 	}
 	return c
 }

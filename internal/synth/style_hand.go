@@ -3,16 +3,17 @@ package synth
 // hand is one writer with one pen.
 type hand struct {
 	dice
-	form     func(digit int) shape // gives the writer's way of making a digit
-	habits   [10]shape             // the last form of each digit
-	letters  *font
-	slant    float32
-	breadth  float32 // of the digits, against their forms'
-	zeroSize float32
-	tremor   float32 // how much digits differ in shape, size and place
-	joins    float32 // the odds that the pen stays down between digits
-	radius   float32
-	pressure float32 // how much the pen's width and darkness vary
+	form      func(digit int) shape // gives the writer's way of making a digit
+	habits    [10]shape             // the last form of each digit
+	letters   *font
+	slant     float32
+	breadth   float32 // of the digits, against their forms'
+	zeroSize  float32
+	tremor    float32 // how much digits differ in shape, size and place
+	joins     float32 // the odds that the pen stays down between digits
+	shrinking float32 // of the digits along the line
+	radius    float32
+	pressure  float32 // how much the pen's width and darkness vary
 
 	drift     float32 // of the baseline
 	exit      point   // where the pen left the last digit
@@ -24,7 +25,8 @@ var handMarks = map[rune][]shape{
 	',': {{{{0.16, 0.88}, {0.13, 1.05}, {0.02, 1.22}}}, {{{0.12, 0.9}, {0.05, 1.25}}}},
 	'-': {{{{0.05, 0.55}, {0.5, 0.52}}}, {{{0.05, 0.65}, {0.5, 0.63}, {0.9, 0.58}}}},
 	':': {{{{0.1, 0.3}, {0.12, 0.33}}, {{0.1, 0.8}, {0.12, 0.83}}}},
-	'/': {{{{0.6, -0.2}, {0, 1.25}}}},
+	'/': {{{{0.65, -0.25}, {0, 1.3}}}},
+	'~': {{{{0.1, 0.05}, {0.5, 0}}}, {{{0.2, -0.05}, {0.1, 0.2}}}, {{{0.1, 0.7}, {0.3, 0.5}, {0.25, 0.75}, {0.45, 0.55}, {0.45, 0.72}, {0.9, 0.5}}}, {{{0.1, 0.95}, {0.7, 0.92}}}},
 	'=': {{{{0.1, 0.35}, {0.55, 0.32}}, {{0.1, 0.6}, {0.6, 0.58}}}, {{{0.1, 0.1}, {0.5, 0.05}}, {{0.15, 0.3}, {0.5, 0.27}}}, {{{0.1, 0.4}, {0.5, 0.35}, {0.15, 0.62}, {0.7, 0.55}}}},
 }
 
@@ -32,18 +34,18 @@ func (l *layout) newHand() *hand {
 	h := &hand{
 		dice:     l.dice,
 		letters:  l.fonts.pick(l.dice, scriptFont),
-		slant:    l.normal(0.13) + l.sometimes(0.4, 0, 0.45),
-		breadth:  l.logBetween(0.78, 1.5),
-		zeroSize: 1 - l.sometimes(0.4, 0, 0.4),
-		tremor:   l.between(0.3, 1.3),
-		joins:    l.sometimes(0.25, 0.2, 0.9),
+		slant:    l.normal(0.13) + l.sometimes(0.5, 0, 0.5),
+		breadth:  l.logBetween(0.75, 1.5),
+		zeroSize: 1 - l.sometimes(0.45, 0, 0.48),
+		tremor:   l.between(0.3, 1.5),
+		joins:    l.sometimes(0.33, 0.2, 0.9),
 		radius:   l.logBetween(0.024, 0.08) + l.sometimes(0.05, 0, 0.04),
 		pressure: l.between(0, 0.35),
 	}
 	switch source := l.Float32(); {
 	case source < 0.04:
 		h.form = func(digit int) shape { return h.letter(rune('0' + digit)) }
-	case source < 0.4 || len(l.collections) == 0:
+	case source < 0.45 || len(l.collections) == 0:
 		h.form = func(digit int) shape { return pick(h.dice, allographs()[digit]).shaken(h.dice, 0.04).curved() }
 	default:
 		h.slant *= 0.7 // the examples have a slant of their own
@@ -64,7 +66,8 @@ func (h *hand) letter(r rune) shape {
 
 func (h *hand) shapeOf(r rune) shape {
 	if forms, ok := handMarks[r]; ok {
-		return pick(h.dice, forms)
+		lift := h.sometimes(0.5, 0, 0.15)
+		return pick(h.dice, forms).shaken(h.dice, 0.015).moved(func(p point) point { return point{p.x, p.y - lift} })
 	}
 	if !isDigit(r) {
 		return h.letter(r)
@@ -80,9 +83,10 @@ func (h *hand) draw(c *canvas, r rune, at spot) float32 {
 	if len(s) == 0 {
 		return 0
 	}
-	size := at.size * (1 + h.normal(0.08*h.tremor))
+	size := at.size * (1 + h.normal(0.08*h.tremor)) * (1 - h.shrinking*at.x)
 	if r == '0' {
 		size *= h.zeroSize
+		s = s.moved(func(p point) point { return point{p.x / sqrt(h.zeroSize), p.y} }) // small zeros are round
 	}
 	b := s.bounds()
 	space := max(0.24-b.width(), 0) + 2*h.radius + abs(h.normal(0.05*h.tremor))
@@ -146,10 +150,11 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func drawHandwriting(l *layout) {
 	h := l.newHand()
-	l.tracking = l.between(-0.14, 0.22) + l.sometimes(0.15, 0, 0.6)
+	h.shrinking = l.sometimes(0.2, 0, 0.4) / max(l.room, 2)
+	l.tracking = l.between(-0.18, 0.22) + l.sometimes(0.15, 0, 0.6)
 	n, closer := l.capacity(h), ""
-	if n > 3 && l.chance(0.16) { // amounts are closed so that nothing can be added
-		n, closer = n-1, pick(l.dice, []string{".-", ".-", "-", " -", ",-", "=", ".=", "."})
+	if n > 3 && l.chance(0.24) { // amounts are closed so that nothing can be added
+		n, closer = n-1, pick(l.dice, []string{".-", ".-", "-", " -", ",-", "=", "=", " =", ".=", ".", ".", "~", ".~"})
 	}
 	text := l.anyText(l.dice, n, 0.03, 0.03)
 	if n > 3 && l.chance(0.15) {

@@ -16,7 +16,7 @@ func (l *layout) printFace(kind fontKind) *printFace {
 	f := &printFace{dice: l.dice, font: l.fonts.pick(l.dice, kind), fallback: l.fonts.pick(l.dice, fallbackFont)}
 	stem := f.font.glyph('0').stem
 	f.level = 1
-	f.weight = max(l.sometimes(0.5, -0.3*stem, clamp(0.13-stem, 0, 0.045)), 0.025-stem)
+	f.weight = max(l.sometimes(0.5, -0.3*stem, clamp(0.15-stem, 0, 0.055)), 0.025-stem)
 	return f
 }
 
@@ -53,7 +53,7 @@ func drawPrint(l *layout) {
 		f.weight, f.outline = 0.045, l.between(0.035, 0.06)
 	}
 	l.tracking = l.between(-0.05, 0.08) + l.sometimes(0.3, 0, 0.5)
-	text := l.anyText(l.dice, l.capacity(f), 0.22, 0.17)
+	text := l.anyText(l.dice, l.capacity(f), 0.22, 0.2)
 	if label(text) == text && l.chance(0.12) {
 		l.cell = f.pitch() // as a till prints, with a whole cell for a point
 	}

@@ -41,7 +41,7 @@ func (l *layout) segmentFace() *segmentFace {
 		spacing:   l.between(0.08, 0.36),
 		half:      point{half * l.between(0.85, 1.15), half},
 		gap:       l.between(-0.05, 0.03),
-		slant:     l.sometimes(0.55, 0.03, 0.2),
+		slant:     l.sometimes(0.55, 0.03, 0.24),
 		round:     l.chance(0.3),
 		pointCell: l.sometimes(0.5, 0, 0.25),
 		uneven:    l.sometimes(0.3, 0, 0.45),
@@ -142,10 +142,20 @@ func (f *segmentFace) segment(c *canvas, a, b point, half, level float32) {
 	}
 }
 
+// meterReading has leading zeros.
+func meterReading(d dice, n int) string {
+	zeros := d.IntN(min(n, 4))
+	return strings.Repeat("0", zeros) + digitRun(d, n-zeros)
+}
+
 func displayText(d dice, n int) string {
 	switch kind := d.Float32(); {
-	case kind < 0.42 || n < 2:
+	case kind < 0.25 || n < 2:
 		return digitRun(d, n)
+	case kind < 0.42:
+		return meterReading(d, n)
+	case kind < 0.52:
+		return meterReading(d, n-1) + "." + digitRun(d, 1)
 	case kind < 0.8:
 		return decimal(d, n)
 	case kind < 0.86:
@@ -172,6 +182,9 @@ func drawDisplay(l *layout) {
 	for range l.IntN(3) {
 		l.addSmallPrint()
 	}
+	if l.chance(0.12) && l.room > 2 {
+		l.addIndicators()
+	}
 	if l.chance(0.3) { // room for a unit, or unused places
 		l.extent.right += l.between(0, min(1.2, l.room/4))
 	}
@@ -182,6 +195,19 @@ func drawDisplay(l *layout) {
 	}
 	if l.chance(0.08) {
 		l.addScribble()
+	}
+}
+
+// addIndicators draws a stack of small letters and icons before the digits.
+func (l *layout) addIndicators() {
+	f, size := l.plainPrint(), l.between(0.22, 0.42)
+	l.extent.left -= size + l.between(0.15, 0.7)
+	for y := l.between(-0.3, 0.2); y < 1; y += size * l.between(1.2, 2) {
+		if f.level = 1; l.chance(0.3) {
+			l.fill(box{l.extent.left, y, l.extent.left + size, y + size}.grown(0.05, 0.05), 1)
+			f.level = 0
+		}
+		f.draw(&l.canvas, 'A'+l.Int32N(26), spot{point: point{l.extent.left, y}, size: size})
 	}
 }
 
@@ -205,14 +231,18 @@ func (l *layout) setSegments() {
 		l.extent = l.extent.union(l.touched)
 		at.x += f.pitch()
 	}
-	if n < 3 || l.chance(0.8) {
+	if n < 3 || l.chance(0.72) {
 		l.set(f, displayText(l.dice, n), at)
 		return
 	}
 	decimals := pick(l.dice, []int{1, 1, 1, 2})
-	at = l.set(f, digitRun(l.dice, n-decimals)+pick(l.dice, []string{".", ".", ""}), at)
-	at.size = l.between(0.5, 0.8)
-	at.y = 1 - at.size + l.sometimes(0.2, 0, 0.1)
+	at = l.set(f, meterReading(l.dice, n-decimals)+pick(l.dice, []string{".", ".", ""}), at)
+	at.size = l.between(0.42, 0.8)
+	at.y = 1 - at.size + l.sometimes(0.3, 0, 0.15)
+	if at.size < 0.6 && l.chance(0.5) {
+		l.aside(l.plainPrint(), pick(l.dice, units), spot{point: point{at.x - 0.05, at.y - 0.5}, size: l.between(0.25, 0.38)})
+	}
+	f.half = point{f.half.x * 1.25, f.half.y * 1.25}
 	l.set(f, digitRun(l.dice, decimals), at)
 }
 
@@ -220,6 +250,9 @@ func (l *layout) setSegments() {
 func drawSilkScreen(l *layout) {
 	f := l.segmentFace()
 	f.round, f.jitter, f.gap, f.slant = l.chance(0.75), l.sometimes(0.6, 0, 0.015), l.between(-0.06, 0.075), l.sometimes(0.2, 0, 0.12)
+	if l.chance(0.12) { // too much ink
+		f.half, f.width = point{l.between(0.09, 0.13), l.between(0.08, 0.11)}, l.between(0.58, 0.7)
+	}
 	f.oneShift, f.narrowOne = pick(l.dice, []float32{0, 0, 0, 0.5, 1}), l.chance(0.2)
 	l.tracking = l.sometimes(0.3, 0, 0.25)
 	text := []rune(digitRun(l.dice, l.capacity(f)))

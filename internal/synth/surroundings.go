@@ -93,10 +93,12 @@ func (l *layout) addRules() {
 	}
 }
 
+var units = []string{"kWh", "kW h", "kW", "m3", "MAX", "V", "°C", "kg", "AM", "Hz"}
+
 // addSmallPrint draws a unit or caption, too small to belong to the line.
 func (l *layout) addSmallPrint() {
-	f, size := l.plainPrint(), l.between(0.2, 0.45)
-	text := pick(l.dice, []string{"kWh", "kW h", "kW", "m3", "MAX", "V", "°C", "kg", "TOTAL", "AM", "Hz", l.word(l.dice, 4)})
+	f, size := l.plainPrint(), l.between(0.2, 0.48)
+	text := pick(l.dice, []string{pick(l.dice, units), l.word(l.dice, l.count(2, 6))})
 	at := point{l.extent.right + l.between(0.08, 0.4), l.between(-0.1, 1.1-size)}
 	if l.chance(0.5) {
 		at = point{l.between(-0.5, l.extent.right), pick(l.dice, []float32{l.extent.top - size - 0.08, l.extent.bottom + 0.08})}

@@ -96,13 +96,17 @@ func groups(d dice, n int, separator string) string {
 }
 
 var (
-	prefixes = strings.Split("$|$|€|£|¥|#|#|+|(|*|:|No.|No |Nr. |LOT |Lot: |EXP |EXP:|BB |S/N |SN|ID |REF |Tel. |RM |Rs.|x|P|A|L|T|N-", "|")
-	suffixes = strings.Split("%|%|€| €|)|*|°|°C| kg|kg| mm| m|V|W| kWh|A|B|C|a|b|th|st|x|.|,|:|-|!|円|年|号", "|")
+	prefixes = strings.Split("$ |-$|€|£|¥|#|#|+|(|*|:|No.|No |Nr. |LOT |Lot: |EXP |EXP:|BB |S/N |SN|ID |REF |Tel. |RM |Rs.|x|P|A|L|T|N-", "|")
+	suffixes = strings.Split(" %|$|€| €|)|*|°|°C| kg|kg| mm| m|V|W| kWh|A|B|C|a|b|th|st|x|.|,|:|-|!|円|年|号", "|")
 )
 
 // mixed is a number beside letters or symbols.
 func (s *Synthesiser) mixed(d dice, n int) string {
-	switch kind := d.IntN(10); {
+	switch kind := d.IntN(14); {
+	case kind > 12:
+		return number(d, n-1) + "%"
+	case kind > 9:
+		return pick(d, []string{"$", "$", "$", "$", "€", "£", "#"}) + pick(d, []func(dice, int) string{number, decimal})(d, n-1)
 	case kind < 3 || n < 3:
 		if prefix := pick(d, prefixes); len(prefix) < n+2 {
 			return prefix + number(d, n-len(prefix))

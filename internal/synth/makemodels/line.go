@@ -33,7 +33,7 @@ func describeLineModel(model *bp.Model, _ synth.Sources) error {
 var lineWidths = []int{96, 32, 128, 64, 176, 20, 112, 80, 144, 44, 96, 224, 32, 128, 56, 160, 72, 112, 88}
 
 // negatedOdds covers the lines whose polarity picture.NormaliseLine misjudges.
-const negatedOdds = 0.06
+const negatedOdds = 0.08
 
 // lines is an endless supply of new lines.
 type lines struct{ *synth.Synthesiser }
