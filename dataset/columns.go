@@ -49,19 +49,19 @@ func isPreamble(row, next table.Row, body []table.Row) bool {
 // isHeader reports whether a row has words above most of the body's numbers, or counts them off.
 func isHeader(row table.Row, body []table.Row) bool {
 	var words, numbers int
-	counts, first := true, float32(0)
+	counts, odd, first := true, false, float32(0) // odd: some cell is of another kind than those below it
 	for column, cell := range row.Cells {
 		if value, _, ok := parseNumber(cell); ok {
 			if numbers == 0 {
 				first = value
 			}
 			counts = counts && (first == 0 || first == 1) && value == first+float32(numbers)
-			numbers++
+			numbers, odd = numbers+1, odd || isTextColumn(body, column)
 		} else if isWord(cell) && !isTextColumn(body, column) {
-			words++
+			words, odd = words+1, true
 		}
 	}
-	return words > numbers || counts && (numbers >= 8 || numbers >= 2 && words > 0) ||
+	return words > numbers || counts && (numbers >= 8 || numbers >= 3 && odd) ||
 		numbers == 0 && len(body) == 1 && body[0].Number == row.Number
 }
 
