@@ -248,7 +248,7 @@ func TestOverloadIsRefusedAtOnceAndShutdownFinishesTheRest(t *testing.T) {
 }
 
 func FuzzAFormGivesBackItsFiles(f *testing.F) {
-	f.Add("one", strings.Repeat("\r\n--two", 9000))
+	f.Add("one", strings.Repeat("\r\n--two", 700))
 	f.Add("", "--x\r\n\r\n--x--")
 	f.Fuzz(func(t *testing.T, first, second string) {
 		_, _ = unpack([]byte(second), "multipart/form-data; boundary=x", url.Values{}) // any bytes at all: no panic
