@@ -81,7 +81,8 @@ type Settings struct {
 
 	// Rate defaults to 0.3 divided by the batch's size for TrainBP and its kin, since
 	// their gradient is a sum; to 0.05 for SGD, 0.001 for Adam and 0.003 for Muon. For TrainRP
-	// it is the first step, 0.07, and for TrainLM the first μ, 0.001.
+	// it is the first step, 0.07. For TrainLM it is the first μ, 0.001 for each output of
+	// each sample, since it is weighed against a sum over them.
 	Rate     float64
 	Schedule Schedule
 	// Momentum defaults to 0.9, and to 0.95 for Muon. A negative value means none.
@@ -139,7 +140,9 @@ func (s Settings) resolved(n *Net, count int) (Settings, error) {
 		rate = 0.07
 	case TrainSCG:
 		rate = 0
-	case TrainLM, Adam:
+	case TrainLM:
+		rate = 0.001 * float64(count) * float64(max(1, n.blocks[len(n.blocks)-1].outputs))
+	case Adam:
 		rate = 0.001
 	case SGD:
 		rate = 0.05
