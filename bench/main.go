@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/numlens/numlens/internal/kernel"
 )
@@ -29,6 +30,8 @@ var suites = []suite{
 	{name: "reading", measure: readingSuite},
 	{name: "scaling", measure: scalingSuite},
 	{name: "many", measure: manySuite, slow: true},
+	{name: "http", measure: httpSuite},
+	{name: "overload", measure: overloadSuite, slow: true},
 	{name: "queue", measure: queueSuite},
 	{name: "sorting", measure: sortingSuite, slow: true},
 	{name: "digitless", measure: digitlessSuite, slow: true},
@@ -38,6 +41,7 @@ var suites = []suite{
 type bench struct {
 	peers, mnist, pictures string
 	threads                int
+	overload               time.Duration
 	scratch                string // a folder that is removed at the end
 	binary                 string // numlens, freshly built
 }
@@ -48,6 +52,7 @@ func main() {
 	flag.StringVar(&b.mnist, "mnist", "mnist", "`folder` with MNIST's four IDX files; by default they are downloaded")
 	flag.StringVar(&b.pictures, "pictures", "", "`folder` of labelled real pictures, in line/SET and scene/SET")
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "cores for every tool")
+	flag.DurationVar(&b.overload, "overload", time.Minute, "how long the overload suite sends requests")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, "usage: go run ./bench [flags] [SUITE...]\nsuites (* only when named):")
 		for _, s := range suites {

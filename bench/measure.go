@@ -18,6 +18,7 @@ type outcome struct {
 	seconds float64
 	peakMiB float64
 	stdout  []byte
+	cpu     float64 // seconds on all cores together
 }
 
 // figure is a number in the JSON object on the last line of the output.
@@ -47,7 +48,11 @@ func execute(command *exec.Cmd) outcome {
 	if err != nil {
 		check(fmt.Errorf("%.200s: %w: %.500s", command, err, &stderr))
 	}
-	return outcome{seconds, peak(), stdout.Bytes()}
+	return outcome{seconds, peak(), stdout.Bytes(), cpuSeconds(command)}
+}
+
+func cpuSeconds(ended *exec.Cmd) float64 {
+	return (ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()).Seconds()
 }
 
 // watchMemory follows a process's peak resident memory, in MiB, where /proc tells it.

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/numlens/numlens/bp"
 	"github.com/numlens/numlens/dataset"
+	"github.com/numlens/numlens/internal/labels"
 	"github.com/numlens/numlens/internal/recipe"
 	"github.com/numlens/numlens/internal/report"
 )
@@ -19,20 +21,30 @@ func evalCommand(shared *sharedFlags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "eval DATA",
 		Short: "Measure how often a model is right on labelled data",
-		Long: `Measure how often a model from train is right. It is judged on the data's own
-test part if there is one, on the quarter that was held out if it was trained on
-this data, and otherwise on all of it. DATA is as for train.`,
-		Example: "  numlens eval digits --model digits.safetensors --report eval.html",
+		Long: `For a folder of pictures with a labels.tsv or labels.csv, read them as "numlens read"
+would with the same flags, and count what is right, passed and misread.
+
+Other DATA is as for train, and needs a --model from train. That is judged on the
+data's own test part if there is one, on the quarter that was held out if it was
+trained on this data, and otherwise on all of it.`,
+		Example: "  numlens eval photos --report photos.html\n  numlens eval digits --model digits.safetensors --report eval.html",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			source.Data = args[0]
 			if err := checkOutputs([]string{page}, source.Data, reading.model); err != nil {
 				return err
 			}
+			if labels.Present(source.Data) {
+				return evalPictures(command.Context(), source.Data, page, &reading, shared)
+			}
+			if info, err := os.Stat(source.Data); len(reading.options.Values()) > 0 || err == nil && info.IsDir() && reading.model == "" {
+				return usagef("%s is not a folder with a labels.tsv or labels.csv; 'numlens label' makes one, and other data takes only --model", source.Data)
+			}
 			return evalClassifier(command.Context(), source, reading.model, page, shared)
 		},
 	}
 	command.Flags().StringVar(&reading.model, "model", "", "measure the model in `FILE`")
+	reading.addOptions(command)
 	command.Flags().StringVar(&page, "report", "", "write a page of the mistakes to `FILE.html`")
 	addLabelFlag(command, &source)
 	return command
