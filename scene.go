@@ -71,9 +71,11 @@ func (r *Reader) readScene(ctx context.Context, img image.Image, area image.Rect
 
 func (s scene) convincing(n reading) bool { return s.judge(n, s.area).Accepted }
 
+// promise is how much a line looks like a number, from 0 to 1.
+func promise(l locate.Line) float64 { return l.Text * l.Digits }
+
 // readLayout reads the lines that may hold numbers, each the right way up.
 func (s scene) readLayout(ctx context.Context, layout locate.Layout) ([]reading, error) {
-	promise := func(l locate.Line) float64 { return l.Text * l.Digits }
 	slices.SortStableFunc(layout.Lines, func(a, b locate.Line) int { return cmp.Compare(promise(b), promise(a)) })
 	var lines []turnable
 	stands, spare := layout.Heading, longShots

@@ -46,7 +46,7 @@ func (s scene) glanceBothWays(line locate.Line, stands picture.Point) turnable {
 		line = line.Turned(2)
 	}
 	first := s.glanceAt(line)
-	if s.sure(first.readings) && showWayUp(first.readings) || line.Upright > 0.8 && line.Digits < 0.7 {
+	if line.Upright > 0.85 || showWayUp(first.readings) && (line.Upright > 0.5 || s.sure(first.readings)) {
 		return turnable{first, {line: line.Turned(2)}}
 	}
 	return turnable{first, s.glanceAt(line.Turned(2))}
@@ -62,7 +62,7 @@ func leaning(line locate.Line, stands picture.Point) float64 {
 
 // showWayUp reports whether there is a digit that is none upside down, in any face.
 func showWayUp(readings []reading) bool {
-	return slices.ContainsFunc(readings, func(n reading) bool { return strings.ContainsAny(n.text(), "347") })
+	return slices.ContainsFunc(readings, func(n reading) bool { return n.probability() > 0.5 && strings.ContainsAny(n.text(), "347") })
 }
 
 // advantage is how much better the first way up reads, from -1 to 1.
@@ -100,22 +100,7 @@ func (s scene) settle(t turnable, stands picture.Point) []reading {
 // plausibility is the chance that a reading is of digits at all. Many a stroke
 // and ring reads as a 1 or a 0, so the fewer the digits, the more the detector's view counts.
 func plausibility(line locate.Line, n reading) float64 {
-	looks := min(line.Text*line.Digits/0.6, 1)
+	looks := min(promise(line)/0.6, 1)
 	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
 }
 
-// otherMargins make up for a line that was located a little too small, large, high or low.
-var otherMargins = []margins{{0.35, 0.35, 1.6}, {0.08, 0.08, 0.35}, {0.32, 0.1, 1}, {0.1, 0.32, 1}}
-
-// lookCloser reads an unsure line again with other margins, and averages what the looks show.
-func (s scene) lookCloser(first side) []reading {
-	line := first.line
-	if s.sure(first.readings) || explained(first.readings) < 0.5 && line.Text*line.Digits < 0.6 {
-		return first.readings
-	}
-	looks := [][]reading{first.readings}
-	for _, m := range otherMargins {
-		looks = append(looks, s.readQuad(s.img, m.around(line.Quad), glance))
-	}
-	return average(looks, line.Quad)
-}

@@ -33,7 +33,7 @@ func (l Line) Votes() float64 { return l.Upright * l.Text * l.Quad.Width() / l.Q
 
 const (
 	// leastPeak drops the runs that no cell believes in.
-	leastPeak = 0.45
+	leastPeak = 0.55
 	// leastDigit is the probability from which a part of a line is worth reading.
 	leastDigit = 0.3
 	// leeway is how far beyond its digits a line is read, in digit heights, in case they go on.

@@ -20,6 +20,8 @@ const (
 	// A level is scanned in tiles, each with a halo that the network sees but does not describe.
 	tileSide = 24 * inputStep
 	halo     = 2 * inputStep
+	// leastInput keeps opposite edges of the input out of one cell's view, as they are in training.
+	leastInput = 5 * inputStep
 	// leastFinePrint is the logit from which a cell is scanned again at full size.
 	leastFinePrint = -1.5
 )
@@ -86,7 +88,10 @@ func (d *Detector) Find(ctx context.Context, img image.Image, area image.Rectang
 }
 
 func layoutOf(runs []*run) (layout Layout) {
-	for _, r := range join(slices.DeleteFunc(runs, func(r *run) bool { return r.peak < leastPeak })) {
+	for _, r := range join(runs) {
+		if r.peak < leastPeak { // only now, since a faint run may be the end of a clear one
+			continue
+		}
 		layout.Heading = layout.Heading.Add(r.heading.Mul(r.line().Votes()))
 		layout.Lines = append(layout.Lines, r.lines()...)
 	}
@@ -130,7 +135,7 @@ type scanner struct {
 func (s *scanner) scan(l *level, part image.Rectangle, visit func(cell image.Point, output []float32)) {
 	window := part.Inset(-halo).Intersect(l.bounds)
 	l.window(&s.grey, window)
-	s.input.Reset(roundUp(window.Dx(), inputStep), roundUp(window.Dy(), inputStep))
+	s.input.Reset(max(roundUp(window.Dx(), inputStep), leastInput), max(roundUp(window.Dy(), inputStep), leastInput))
 	s.normaliser.Apply(&s.input, &s.grey)
 	shape := bp.Shape{Height: s.input.Height, Width: s.input.Width, Channels: 1}
 	outputs := s.predictor.Predict(bp.Tensor{Count: 1, Shape: shape, Data: s.input.Pix})

@@ -8,7 +8,7 @@ import (
 )
 
 // leastText is the logit from which a cell is taken to show text.
-const leastText = -0.8
+const leastText = -1
 
 // mark is one cell's account of the text near it, in the picture's coordinates.
 type mark struct {

@@ -142,7 +142,7 @@ func (s *scene) addThing() {
 		angle = s.between(-math.Pi, math.Pi)
 	}
 	grey := s.inkOn(s.plane.At(at.x, at.y), s.logBetween(0.08, 0.8))
-	pick(s.dice, s.things).paste(s.plane, newPose(at, angle, s.logBetween(7, 70), s.logBetween(0.8, 1.25), 0), grey)
+	pick(s.dice, s.things).paste(s.plane, newPose(at, angle, s.logBetween(7, 70)*(1+s.sometimes(0.1, 0, 3)), s.logBetween(0.8, 1.25), 0), grey)
 }
 
 // free reports whether an area holds no text.

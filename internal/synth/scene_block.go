@@ -42,7 +42,7 @@ func (s *scene) addBlock(height float32) {
 	}
 }
 
-// arrange stacks lines, mostly of one kind, and sets an emblem beside some.
+// arrange stacks lines, mostly of one kind, with something beside a few.
 func (s *scene) arrange(kind *textKind, height float32) (items []placed, bounds box) {
 	bounds = nowhere
 	rows := 1
@@ -59,14 +59,28 @@ func (s *scene) arrange(kind *textKind, height float32) (items []placed, bounds 
 		item.at = point{s.between(-ragged, ragged), y - item.size*item.area.top}
 		y = item.bounds().bottom + leading
 		items, bounds = append(items, item), bounds.union(item.bounds())
-		if s.chance(0.15) {
-			emblem := placed{sticker: pick(s.dice, s.things), size: item.size * s.between(0.35, 0.7)}
-			offset := emblem.size + s.between(0.05, 1)
-			emblem.at = point{pick(s.dice, []float32{item.bounds().left - offset, item.bounds().right + offset}), item.at.y + item.size/2}
-			items, bounds = append(items, emblem), bounds.union(emblem.bounds())
+		for _, onLeft := range []bool{true, false} {
+			if s.chance(0.12) || kind.alone && s.chance(0.25) {
+				neighbour := s.beside(item, onLeft)
+				items, bounds = append(items, neighbour), bounds.union(neighbour.bounds())
+			}
 		}
 	}
 	return items, bounds
+}
+
+// beside places an emblem or a few letters at one end of a line.
+func (s *scene) beside(line placed, onLeft bool) placed {
+	p := placed{sticker: pick(s.dice, s.things), size: line.size * s.between(0.35, 0.7)}
+	if s.chance(0.45) {
+		p = placed{sticker: pick(s.dice, s.lines[unitKind]), size: line.size * s.between(0.6, 1.2)}
+	}
+	gap := s.logBetween(0.05, 1)
+	p.at = point{line.bounds().right + gap - p.size*p.area.left, line.at.y + line.size/2 - p.size*(p.area.top+p.area.bottom)/2}
+	if onLeft {
+		p.at.x = line.bounds().left - gap - p.size*p.area.right
+	}
+	return p
 }
 
 func (s *scene) drawBlock(items []placed, p pose, bounds box, ground float32) {

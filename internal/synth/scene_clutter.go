@@ -54,14 +54,25 @@ func drawDial(l *layout) {
 		turns := float32(i) / float32(ticks)
 		l.stroke(onCircle(turns, inner), onCircle(turns, 0.88), width, 1)
 	}
+	if f, size := l.plainPrint(), l.between(0.15, 0.28); l.chance(0.4) { // the figures of a scale are not a number to read
+		for i := range 10 {
+			at := onCircle(float32(i)/10, inner-size/2)
+			f.draw(&l.canvas, '0'+rune(i), spot{point: point{at.x - size/3, at.y - size/2}, size: size})
+		}
+	}
 	l.stroke(point{}, onCircle(l.Float32(), inner), l.logBetween(0.02, 0.1), l.between(0.4, 1))
 	l.stroke(point{}, point{}, l.between(0, 0.35), l.between(0.4, 1))
 }
 
 // drawEmblem draws a logo, a pad, a screw or a cog.
 func drawEmblem(l *layout) {
-	if l.chance(0.5) {
+	switch l.IntN(3) {
+	case 0:
 		l.stroke(point{}, point{}, l.between(0.3, 0.9), 1)
+	case 1:
+		l.ring(box{-0.85, -0.85, 0.85, 0.85}, l.logBetween(0.02, 0.12), 1)
+		l.plainPrint().draw(&l.canvas, pick(l.dice, []rune("RCEMS ")), spot{point: point{-0.4, -0.45}, size: 0.9})
+		return
 	}
 	spokes, radius := l.count(0, 8), l.logBetween(0.04, 0.2)
 	for i := range spokes {

@@ -18,13 +18,17 @@ var textKinds = []weighted[*textKind]{
 	{12, &textKind{draw: drawCaption, room: [2]float32{3, 18}, margin: 0.1, stretch: 1.2}},
 	{12, &textKind{draw: drawPrintedNumber, room: [2]float32{0.5, 12}, margin: 0.15, stretch: 1.4}},
 	{14, &textKind{draw: drawNote, room: [2]float32{0.8, 14}, margin: 0.15, stretch: 1.2}},
-	{8, &textKind{draw: drawDots, room: [2]float32{3, 14}, margin: 0.15, stretch: 1.3}},
+	{10, &textKind{draw: drawDots, room: [2]float32{3, 14}, margin: 0.15, stretch: 1.3}},
 	{6, &textKind{draw: drawDisplay, room: [2]float32{1, 7}, margin: 0.15, stretch: 1.4}},
 	{7, &textKind{draw: drawSilkScreen, room: [2]float32{2, 6}, margin: 0.12, stretch: 1.2}},
-	{7, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.35, stretch: 1.2, alone: true}},
+	{9, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.22, stretch: 1.2, alone: true}},
+	{2, unitKind},
 	{1.5, &textKind{draw: drawBoxes, room: [2]float32{3, 10}, margin: 0.2, stretch: 1.1}},
 	{7, &textKind{draw: drawProductCode, room: [2]float32{6, 13}, margin: 0.1, stretch: 1.3, alone: true}},
 }
+
+// unitKind also stands beside other lines.
+var unitKind = &textKind{draw: drawUnit, room: [2]float32{1, 3}, margin: 0.1, stretch: 1.2}
 
 func (s *Synthesiser) textSticker(d dice, kind *textKind) *sticker {
 	const digitHeight = 24
@@ -66,6 +70,8 @@ func (l *layout) setWords(f face, next func() string) {
 func drawProse(l *layout) {
 	l.setWords(l.bodyFace(), func() string { return l.words(l.dice, l.count(2, 10)) })
 }
+
+func drawUnit(l *layout) { l.set(l.bodyFace(), l.word(l.dice, l.count(1, 3)), lineStart) }
 
 // script is every step-th letter of a range, and the kind of font to look for them in.
 type script struct {
@@ -118,12 +124,19 @@ func drawNote(l *layout) {
 
 // drawProductCode draws a whole barcode above its digits.
 func drawProductCode(l *layout) {
-	l.area.top = -l.logBetween(1.5, 7)
+	l.area.left, l.area.top = -3, -l.logBetween(1.5, 7)
+	l.area.right += 2
 	l.canvas = newCanvas(l.area, l.scale)
+	f, size, gap := l.plainPrint(), l.between(0.65, 1), l.between(0.4, 1.7)
+	outerDigit := func(x float32) {
+		l.set(f, digitRun(l.dice, 1), spot{point: point{x, (1 - size) * l.Float32()}, size: size})
+	}
+	if l.chance(0.45) {
+		outerDigit(-gap - 0.7)
+	}
 	drawBarcode(l)
-	if l.chance(0.3) { // a check digit that stands apart
-		size := l.between(0.7, 1)
-		l.set(l.plainPrint(), digitRun(l.dice, 1), spot{point: point{l.extent.right + l.between(0.7, 1.5), (1 - size) * l.Float32()}, size: size})
+	if l.chance(0.45) {
+		outerDigit(l.extent.right + 0.4 + gap)
 	}
 	l.extent = l.extent.union(box{0, l.area.top, l.extent.right + 0.7, 1})
 }
