@@ -27,7 +27,7 @@ const (
 // Spec is the detector's network. Of its last layer's 16 channels, the kernels' width, ten are used.
 const Spec = "NxNx1-conv16:k5:s2:bn-conv32:s2:bn-conv48:s2:bn-conv48:bn-add1" +
 	"-conv64:s2:bn-conv64:bn-conv64:bn-add2-conv48:k1:bn-up2-add6" +
-	"-conv48:bn-conv16:k1:purelin"
+	"-conv48:bn-conv48:k1:bn-conv16:k1:purelin"
 
 func sigmoid(logit float32) float64 { return 1 / (1 + math.Exp(-float64(logit))) }
 

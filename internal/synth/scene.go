@@ -53,15 +53,15 @@ type scene struct {
 func (bank *Scenes) Scene(rng *rand.Rand) (*picture.Plane, []locate.Truth) {
 	d := dice{rng}
 	width, height := SceneSide, SceneSide
-	blocks := int(d.sometimes(0.95, 1, 12))
-	if d.chance(0.13) { // the top of a pyramid, or the edge of a picture
+	blocks := int(d.sometimes(0.97, 2, 18))
+	if d.chance(0.1) { // the top of a pyramid, or the edge of a picture
 		width, height = min(int(d.logBetween(20, 2*SceneSide)), SceneSide), int(d.logBetween(12, SceneSide))
-		blocks = d.IntN(3)
+		blocks = d.IntN(4)
 	}
 	s := scene{Scenes: bank, dice: d, angle: sceneAngle(d), weak: 1}
 	s.plane, s.taken = picture.NewPlane(width, height), picture.NewPlane(width/4+1, height/4+1)
 	s.layBackdrop()
-	for range int(d.sometimes(0.7, 1, 6)) {
+	for range int(d.sometimes(0.75, 1, 6)) {
 		s.addThing()
 	}
 	textHeight := sceneTextHeight(d)
@@ -101,9 +101,9 @@ func sceneAngle(d dice) float32 {
 // sceneTextHeight is mostly one that the detector is to report, and otherwise one for another level.
 func sceneTextHeight(d dice) float32 {
 	switch kind := d.Float32(); {
-	case kind < 0.15:
+	case kind < 0.12:
 		return d.logBetween(2, 6.5)
-	case kind < 0.25:
+	case kind < 0.19:
 		return d.logBetween(24, 80)
 	}
 	return d.logBetween(7, 24)

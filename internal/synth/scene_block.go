@@ -60,7 +60,7 @@ func (s *scene) arrange(kind *textKind, height float32) (items []placed, bounds 
 		y = item.bounds().bottom + leading
 		items, bounds = append(items, item), bounds.union(item.bounds())
 		for _, onLeft := range []bool{true, false} {
-			if s.chance(0.12) || kind.alone && s.chance(0.25) {
+			if s.chance(0.15) || kind.alone && s.chance(0.3) {
 				neighbour := s.beside(item, onLeft)
 				items, bounds = append(items, neighbour), bounds.union(neighbour.bounds())
 			}

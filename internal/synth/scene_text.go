@@ -16,15 +16,15 @@ var textKinds = []weighted[*textKind]{
 	{16, &textKind{draw: drawProse, room: [2]float32{2, 24}, margin: 0.1, stretch: 1.2}},
 	{12, &textKind{draw: drawForeignProse, room: [2]float32{2, 24}, margin: 0.1, stretch: 1.1}},
 	{12, &textKind{draw: drawCaption, room: [2]float32{3, 18}, margin: 0.1, stretch: 1.2}},
-	{12, &textKind{draw: drawPrintedNumber, room: [2]float32{0.5, 12}, margin: 0.15, stretch: 1.4}},
+	{15, &textKind{draw: drawPrintedNumber, room: [2]float32{0.5, 12}, margin: 0.15, stretch: 1.4}},
 	{14, &textKind{draw: drawNote, room: [2]float32{0.8, 14}, margin: 0.15, stretch: 1.2}},
 	{10, &textKind{draw: drawDots, room: [2]float32{3, 14}, margin: 0.15, stretch: 1.3}},
 	{6, &textKind{draw: drawDisplay, room: [2]float32{1, 7}, margin: 0.15, stretch: 1.4}},
-	{7, &textKind{draw: drawSilkScreen, room: [2]float32{2, 6}, margin: 0.12, stretch: 1.2}},
-	{9, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.22, stretch: 1.2, alone: true}},
+	{9, &textKind{draw: drawSilkScreen, room: [2]float32{2, 6}, margin: 0.12, stretch: 1.2}},
+	{12, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.22, stretch: 1.2, alone: true}},
 	{2, unitKind},
 	{1.5, &textKind{draw: drawBoxes, room: [2]float32{3, 10}, margin: 0.2, stretch: 1.1}},
-	{7, &textKind{draw: drawProductCode, room: [2]float32{6, 13}, margin: 0.1, stretch: 1.3, alone: true}},
+	{9, &textKind{draw: drawProductCode, room: [2]float32{6, 13}, margin: 0.1, stretch: 1.3, alone: true}},
 }
 
 // unitKind also stands beside other lines.

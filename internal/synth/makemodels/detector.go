@@ -15,7 +15,7 @@ var detectorRecipe = recipe{
 	net:     locate.Spec,
 	settings: bp.Settings{
 		Method: "muon", Grade: locate.Grade, Rate: 0.003, WeightDecay: 0.03, Schedule: bp.Plateau,
-		Batch: 12, Steps: 85000, ReportEvery: 500,
+		Batch: 8, Steps: 36000, ReportEvery: 500,
 	},
 	samples: func(s *synth.Synthesiser) bp.Samples {
 		return scenes{s.Scenes(rand.New(rand.NewPCG(1, 1)), bankedLines)}
