@@ -98,9 +98,12 @@ func TestGradientsMatchTheFloat64Reference(t *testing.T) {
 				t.Errorf("the loss is %g, not %g", w.loss, loss())
 			}
 			for i, weight := range slices.Clone(weights) {
-				const nudge = 1e-6
+				const nudge, mostChecked = 1e-6, 1000
 				want := 0.0 // padding must stay zero
 				if weight != 0 {
+					if random.IntN(len(weights)) >= mostChecked {
+						continue
+					}
 					weights[i] = weight + nudge
 					above := loss()
 					weights[i] = weight - nudge

@@ -54,7 +54,7 @@ type Reader struct {
 
 // NewReader looks at the first lines of a table to find how it is laid out.
 func NewReader(source io.Reader) *Reader {
-	r := &Reader{lines: bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))}
+	r := &Reader{lines: bufio.NewScanner(fullReads{transform.NewReader(source, unicode.BOMOverride(transform.Nop))})}
 	r.lines.Buffer(make([]byte, 64<<10), maxRowBytes)
 	r.lines.Split(splitLines)
 	var sample []string
@@ -180,4 +180,14 @@ func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 		return end + 1, data[:end], nil
 	}
 	return advance, line, err
+}
+
+// fullReads keeps a long line linear in time: bufio.Scanner searches it afresh after every read.
+type fullReads struct{ source io.Reader }
+
+func (f fullReads) Read(buffer []byte) (filled int, err error) {
+	for count := 0; filled < len(buffer) && err == nil; filled += count {
+		count, err = f.source.Read(buffer[filled:])
+	}
+	return filled, err
 }
