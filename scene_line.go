@@ -103,4 +103,3 @@ func plausibility(line locate.Line, n reading) float64 {
 	looks := min(promise(line)/0.6, 1)
 	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
 }
-

@@ -44,14 +44,14 @@ const (
 	maxWeights = 1 << 28
 )
 
-func (p Pair) within(low, high int) bool { return min(p.Y, p.X) >= low && max(p.Y, p.X) <= high }
+func (p Pair) fitsFrom(low int) bool { return min(p.Y, p.X) >= low && max(p.Y, p.X) <= maxWindow }
 
 // check finds the faults that do not depend on the layer's input.
 func (l Layer) check() error {
 	switch l.Kind {
 	case Conv:
-		if !l.Kernel.within(1, maxWindow) || !l.Stride.within(1, maxWindow) ||
-			!l.Dilation.within(1, maxWindow) || !l.Padding.within(0, maxWindow) {
+		if !l.Kernel.fitsFrom(1) || !l.Stride.fitsFrom(1) ||
+			!l.Dilation.fitsFrom(1) || !l.Padding.fitsFrom(0) {
 			return fmt.Errorf("kernel, stride and dilation must be from 1 to %d, and padding no more", maxWindow)
 		}
 		fallthrough
@@ -60,7 +60,7 @@ func (l Layer) check() error {
 			return fmt.Errorf("the size must be from 1 to %d", maxSize)
 		}
 	case MaxPool, Upsample:
-		if !l.Kernel.within(1, maxWindow) {
+		if !l.Kernel.fitsFrom(1) {
 			return fmt.Errorf("the size must be from 1 to %d", maxWindow)
 		}
 	case Dropout:

@@ -93,7 +93,7 @@ func referenceNormalise(w wide, gain func(channel int) float64) {
 			mean += w.data[at] / pixels
 		}
 		for at := c; at < len(w.data); at += w.Channels {
-			variance += math.Pow(w.data[at]-mean, 2) / pixels
+			variance += (w.data[at] - mean) * (w.data[at] - mean) / pixels
 		}
 		for at := c; at < len(w.data); at += w.Channels {
 			w.data[at] = gain(c) * (w.data[at] - mean) / math.Sqrt(variance+normEpsilon)

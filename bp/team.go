@@ -141,6 +141,6 @@ func (t *team) trackStatistics(step int) {
 	pace := max(0.02, 4/float32(4+step))
 	kernel.Scale(t.net.statistics, 1-pace, t.net.statistics)
 	for _, w := range t.workers {
-		kernel.AddScaled(t.net.statistics, pace/float32(len(t.workers)), w.pass.statistics)
+		kernel.AddScaled(t.net.statistics, pace/float32(len(t.workers)), w.statistics)
 	}
 }

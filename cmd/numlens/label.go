@@ -98,7 +98,7 @@ func unlabelled(dir string) (waiting []string, labelled int, err error) {
 // readFirstPages returns a result for each picture, and names on standard error those that failed.
 func readFirstPages(ctx context.Context, reader *numlens.Reader, paths []string, threads int) (results []job.Result, err error) {
 	bar := newProgressBar(len(paths), "reading")
-	defer bar.Clear()
+	defer func() { _ = bar.Clear() }()
 	read := func(ctx context.Context, input job.Input) job.Result { return job.Read(ctx, reader, input)[0] }
 	err = job.Each(ctx, job.Listing{Pictures: paths}.Inputs(), threads, read, func(result job.Result) error {
 		if results = append(results, result); result.Error != "" {

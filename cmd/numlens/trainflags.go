@@ -63,8 +63,7 @@ func (f *trainFlags) checkOutputs(source recipe.Source, others ...string) error 
 			return usageError{err}
 		}
 	}
-	outputs := append(others, f.out, f.files.Page, f.files.Plot, f.files.History)
-	return checkOutputs(outputs, source.Data, source.Test, source.Label)
+	return checkOutputs(append(others, f.out, f.files.Page, f.files.Plot, f.files.History), source.Data, source.Test, source.Label)
 }
 
 // checkOutputs finds, before the work, an output that cannot be written or would replace another file in use.

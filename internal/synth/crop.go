@@ -73,8 +73,9 @@ func (c crop) fit(d dice, l *layout) (box, bool) {
 
 // take warps the view of a layout into a line.
 func (c crop) take(d dice, l *layout, view box) *picture.Plane {
+	rise := c.rise
 	if l.limit.top > -far || l.limit.bottom < far {
-		c.rise = [2]float32{clamp(c.rise[0], -0.2, 0.2), clamp(c.rise[1], -0.2, 0.2)}
+		rise = [2]float32{clamp(rise[0], -0.2, 0.2), clamp(rise[1], -0.2, 0.2)}
 	}
 	line := picture.NewPlane(c.width, picture.LineHeight)
 	crowding, bulge := d.sometimes(0.3, -0.25, 0.25), d.sometimes(0.15, 0, 0.05)
@@ -83,8 +84,8 @@ func (c crop) take(d dice, l *layout, view box) *picture.Plane {
 		t := (float32(x) + 0.5) / float32(c.width)
 		along := mix(view.left, view.right, t+crowding*t*(1-t)+bulge*wave(t))
 		sag := c.bow*(4*t*(1-t)-0.5) + ripple*wave(phase+ripples*t)
-		top := view.top + sag + c.rise[0]*(t-0.5) - abs(c.rise[0])/2 - abs(c.bow)/2
-		bottom := view.bottom + sag + c.rise[1]*(t-0.5) + abs(c.rise[1])/2 + abs(c.bow)/2
+		top := view.top + sag + rise[0]*(t-0.5) - abs(rise[0])/2 - abs(c.bow)/2
+		bottom := view.bottom + sag + rise[1]*(t-0.5) + abs(rise[1])/2 + abs(c.bow)/2
 		from, to := l.pixel(point{along - c.shear*(top-0.5), top}), l.pixel(point{along - c.shear*(bottom-0.5), bottom})
 		for y := range picture.LineHeight {
 			p := from.towards(to, (float32(y)+0.5)/picture.LineHeight)
