@@ -14,16 +14,16 @@ import (
 
 	"github.com/numlens/numlens/bp"
 	"github.com/numlens/numlens/internal/picture"
+	"github.com/numlens/numlens/internal/spread"
 )
 
 const (
-	// A level is scanned in tiles, each with a halo that the network sees but does not describe.
-	tileSide = 24 * inputStep
-	halo     = 2 * inputStep
 	// leastInput keeps opposite edges of the input out of one cell's view, as they are in training.
 	leastInput = 5 * inputStep
 	// leastFinePrint is the logit from which a cell is scanned again at full size.
-	leastFinePrint = -1.5
+	leastFinePrint = -0.5
+	// mostUngated is the size in pixels up to which the finest level is scanned whole.
+	mostUngated = 1 << 15
 )
 
 // Detector finds lines of text. It is safe for concurrent use.
@@ -57,30 +57,23 @@ const (
 // Find returns the text in an area of a picture. Most of the work would be at the finest level,
 // so that is scanned only where the next one shows fine print.
 func (d *Detector) Find(ctx context.Context, img image.Image, area image.Rectangle, look Look) (Layout, error) {
-	s := d.scanners.Get().(*scanner)
-	defer d.scanners.Put(s)
 	levels := pyramid(img, area, float64(look))
 	var runs []*run
-	var finePrint []image.Point
+	var finePrint []image.Rectangle
 	for i, l := range slices.Backward(levels) {
-		parts := tiles(l.bounds)
-		if i == 0 && len(levels) > 2 {
-			parts = tilesAround(finePrint, l.bounds)
+		wanted := []image.Rectangle{l.bounds}
+		if i == 0 && len(levels) > 2 && pixels(l.bounds) > mostUngated {
+			wanted = finePrint
+		}
+		parts, _ := cover(wanted, l.bounds)
+		sights, err := spread.Map(ctx, parts, func(part image.Rectangle) sight { return d.scan(l, part) })
+		if err != nil {
+			return Layout{}, err
 		}
 		var marks []mark
 		finePrint = nil
-		for _, part := range parts {
-			if err := ctx.Err(); err != nil {
-				return Layout{}, err
-			}
-			s.scan(l, part, func(cell image.Point, output []float32) {
-				if output[finePrintOutput] > leastFinePrint {
-					finePrint = append(finePrint, cell)
-				}
-				if output[textOutput] > leastText {
-					marks = append(marks, markOf(output, cell, l))
-				}
-			})
+		for _, s := range sights {
+			marks, finePrint = append(marks, s.marks...), append(finePrint, s.finePrint...)
 		}
 		runs = append(runs, link(marks)...)
 	}
@@ -98,32 +91,6 @@ func layoutOf(runs []*run) (layout Layout) {
 	return layout
 }
 
-func tiles(bounds image.Rectangle) (tiles []image.Rectangle) {
-	for y := 0; y < bounds.Max.Y; y += tileSide {
-		for x := 0; x < bounds.Max.X; x += tileSide {
-			tiles = append(tiles, image.Rect(x, y, x+tileSide, y+tileSide).Intersect(bounds))
-		}
-	}
-	return tiles
-}
-
-// tilesAround returns the part of each tile that lies around some cells of the next coarser level.
-func tilesAround(cells []image.Point, bounds image.Rectangle) []image.Rectangle {
-	all := tiles(bounds)
-	parts, columns := make([]image.Rectangle, len(all)), roundUp(bounds.Max.X, tileSide)/tileSide
-	for _, cell := range cells {
-		const side = 2 * cellSize
-		around := image.Rectangle{Min: cell.Mul(side), Max: cell.Mul(side).Add(image.Pt(side, side))}.Inset(-inputStep).Intersect(bounds)
-		for row := around.Min.Y / tileSide; row*tileSide < around.Max.Y; row++ {
-			for column := around.Min.X / tileSide; column*tileSide < around.Max.X; column++ {
-				i := row*columns + column
-				parts[i] = parts[i].Union(around.Intersect(all[i]))
-			}
-		}
-	}
-	return slices.DeleteFunc(parts, image.Rectangle.Empty)
-}
-
 // scanner is one goroutine's means of running the network.
 type scanner struct {
 	predictor   *bp.Predictor
@@ -131,18 +98,33 @@ type scanner struct {
 	grey, input picture.Plane
 }
 
-// scan visits the outputs for each cell of a part of a level. The part starts at a multiple of inputStep.
-func (s *scanner) scan(l *level, part image.Rectangle, visit func(cell image.Point, output []float32)) {
-	window := part.Inset(-halo).Intersect(l.bounds)
-	l.window(&s.grey, window)
-	s.input.Reset(max(roundUp(window.Dx(), inputStep), leastInput), max(roundUp(window.Dy(), inputStep), leastInput))
+// sight is what the network sees in a part of a level.
+type sight struct {
+	marks     []mark
+	finePrint []image.Rectangle // of the next finer level
+}
+
+func (d *Detector) scan(l *level, part image.Rectangle) (seen sight) {
+	s := d.scanners.Get().(*scanner)
+	defer d.scanners.Put(s)
+	shown := window(part, l.bounds)
+	l.window(&s.grey, shown)
+	s.input.Reset(max(roundUp(shown.Dx(), inputStep), leastInput), max(roundUp(shown.Dy(), inputStep), leastInput))
 	s.normaliser.Apply(&s.input, &s.grey)
 	shape := bp.Shape{Height: s.input.Height, Width: s.input.Width, Channels: 1}
 	outputs := s.predictor.Predict(bp.Tensor{Count: 1, Shape: shape, Data: s.input.Pix})
-	corner := window.Min.Div(cellSize)
+	corner := shown.Min.Div(cellSize)
 	for y := part.Min.Y / cellSize; y*cellSize < part.Max.Y; y++ {
 		for x := part.Min.X / cellSize; x*cellSize < part.Max.X; x++ {
-			visit(image.Pt(x, y), outputs.Data[((y-corner.Y)*outputs.Width+x-corner.X)*outputs.Channels:])
+			output := outputs.Data[((y-corner.Y)*outputs.Width+x-corner.X)*outputs.Channels:]
+			if output[textOutput] > leastText {
+				seen.marks = append(seen.marks, markOf(output, image.Pt(x, y), l))
+			}
+			if output[finePrintOutput] > leastFinePrint {
+				const side = 2 * cellSize
+				seen.finePrint = append(seen.finePrint, image.Rect(x*side, y*side, (x+1)*side, (y+1)*side).Inset(-inputStep))
+			}
 		}
 	}
+	return seen
 }

@@ -135,13 +135,32 @@ func TestNormaliserIgnoresTheLight(t *testing.T) {
 	}
 }
 
-func TestFinePrintIsScannedOnceAcrossTileEdges(t *testing.T) {
-	cell := image.Pt(tileSide/(2*cellSize), tileSide/(2*cellSize))
-	area := 0
-	for _, part := range tilesAround([]image.Point{cell, cell}, image.Rect(0, 0, 1000, 1000)) {
-		area += part.Dx() * part.Dy()
-	}
-	if want := 9 * inputStep * inputStep; area != want {
-		t.Errorf("%d pixels are scanned, want %d", area, want)
+func TestCoverHoldsEachWantedPlaceOnce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for trial := range 50 {
+		bounds := image.Rect(0, 0, 1+rng.IntN(3000), 1+rng.IntN(1000))
+		wanted := []image.Rectangle{bounds}[:trial%2]
+		for range rng.IntN(40) {
+			corner := image.Pt(rng.IntN(bounds.Dx()), rng.IntN(bounds.Dy())).Div(inputStep).Mul(inputStep)
+			wanted = append(wanted, image.Rectangle{corner, corner.Add(image.Pt(inputStep, inputStep))}.Inset(-inputStep))
+		}
+		parts, cost := cover(wanted, bounds)
+		for _, place := range wanted {
+			held := 0
+			for _, part := range parts {
+				held += pixels(part.Intersect(place))
+			}
+			if held != pixels(place.Intersect(bounds)) {
+				t.Fatalf("%d pixels of %v are scanned in %v", held, place, parts)
+			}
+		}
+		for _, part := range parts {
+			if part.Min.X%inputStep != 0 || part.Min.Y%inputStep != 0 || pixels(window(part, bounds)) > mostScanned {
+				t.Fatalf("the part %v is off the grid or too large", part)
+			}
+		}
+		if most := 2 * pixels(bounds); cost > most {
+			t.Errorf("%v costs %d pixels", bounds, cost)
+		}
 	}
 }

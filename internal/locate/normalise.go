@@ -11,7 +11,8 @@ const leastDeviation = 0.012
 
 // Normaliser turns grey planes into the detector's input. The zero value is ready for use.
 type Normaliser struct {
-	mean, gain picture.Plane // a value a cell
+	mean, gain       picture.Plane // a value a cell
+	meanRow, gainRow picture.Plane
 }
 
 // Apply fills the top left of dst with src, brought to a mean of 0 and a deviation
@@ -21,11 +22,10 @@ func (n *Normaliser) Apply(dst, src *picture.Plane) {
 	clear(dst.Pix)
 	for y := range src.Height {
 		in, out := src.Row(y), dst.Row(y)
-		row := (float32(y) + 0.5) / cellSize
-		mean, gain := n.mean.At(0, row), n.gain.At(0, row)
-		for left := 0; left < len(in); left += cellSize {
-			column := float32(left/cellSize + 1)
-			nextMean, nextGain := n.mean.At(column, row), n.gain.At(column, row)
+		means, gains := atCorners(&n.meanRow, &n.mean, y), atCorners(&n.gainRow, &n.gain, y)
+		for column, left := 0, 0; left < len(in); column, left = column+1, left+cellSize {
+			mean, gain := means[column], gains[column]
+			nextMean, nextGain := means[column+1], gains[column+1]
 			meanStep, gainStep := (nextMean-mean)/cellSize, (nextGain-gain)/cellSize
 			values := in[left:min(left+cellSize, len(in))]
 			results := out[left:][:len(values)]
@@ -33,9 +33,22 @@ func (n *Normaliser) Apply(dst, src *picture.Plane) {
 				results[x] = (value - mean) * gain
 				mean, gain = mean+meanStep, gain+gainStep
 			}
-			mean, gain = nextMean, nextGain
 		}
 	}
+}
+
+// atCorners interpolates cells at each of their left and right edges along a row of pixels, in the memory of dst.
+func atCorners(dst, cells *picture.Plane, y int) []float32 {
+	at := max((float32(y)+0.5)/cellSize-0.5, 0)
+	above, below, share := cells.Row(int(at)), cells.Row(min(int(at)+1, cells.Height-1)), at-float32(int(at))
+	dst.Reset(cells.Width+1, 1)
+	left := above[0] + share*(below[0]-above[0])
+	for x, value := range above {
+		right := value + share*(below[x]-value)
+		dst.Pix[x], left = (left+right)/2, right
+	}
+	dst.Pix[cells.Width] = left
+	return dst.Pix
 }
 
 // measure finds the mean and the gain around each cell of src.

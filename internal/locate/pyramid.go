@@ -10,7 +10,7 @@ import (
 const (
 	// mostHeld is the size in pixels of the largest level that is held whole.
 	// Larger ones are taken from the picture a window at a time.
-	mostHeld = 1 << 19
+	mostHeld = 1 << 20
 	// tallestLegible is the height of the largest digits that the network sees well.
 	tallestLegible = 22
 )
