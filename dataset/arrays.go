@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -177,15 +178,7 @@ func (s *Set) labelFrom(labels *array.Array) error {
 	}
 	var classes classList
 	for i := range s.Len() {
-		if labels.Text != nil {
-			classes.add(labels.Text[i])
-			continue
-		}
-		class, err := classIn(labels, i)
-		if err == nil {
-			err = classes.addNumber(class)
-		}
-		if err != nil {
+		if err := classes.addRow(labels, i); err != nil {
 			return fmt.Errorf("row %d: %w", i+1, err)
 		}
 	}
@@ -193,18 +186,20 @@ func (s *Set) labelFrom(labels *array.Array) error {
 	return nil
 }
 
-func classIn(labels *array.Array, row int) (class float32, err error) {
-	width, marks := labels.Len()/labels.Dims[0], 0
-	if width == 1 {
-		return labels.At(row), nil
+func (c *classList) addRow(labels *array.Array, row int) error {
+	width, class, marks := labels.Len()/labels.Dims[0], 0, 0
+	if labels.Text != nil {
+		return c.add(labels.Text[row])
+	} else if width == 1 {
+		return c.addNumber(labels.At(row))
 	}
 	for column := range width {
 		if labels.At(row*width+column) != 0 {
-			class, marks = float32(column), marks+1
+			class, marks = column, marks+1
 		}
 	}
 	if marks != 1 {
-		return 0, fmt.Errorf("it is marked as %d classes, not one", marks)
+		return fmt.Errorf("it is marked as %d classes, not one", marks)
 	}
-	return class, nil
+	return c.add(strconv.Itoa(class))
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A classList gathers the class of each sample by name.
@@ -17,9 +19,14 @@ type classList struct {
 	labels []int
 }
 
-func (c *classList) add(name string) {
+// add takes é as one letter however it is stored, since macOS stores it as two.
+func (c *classList) add(name string) error {
+	name = norm.NFC.String(name)
 	place, known := c.places[name]
 	if !known {
+		if err := checkText(name); err != nil {
+			return err
+		}
 		if c.places == nil {
 			c.places = map[string]int{}
 		}
@@ -27,6 +34,15 @@ func (c *classList) add(name string) {
 		c.places[strings.Clone(name)] = place // not the whole line that it is part of
 	}
 	c.labels = append(c.labels, place)
+	return nil
+}
+
+// checkText refuses a name that a model file could not keep.
+func checkText(name string) error {
+	if !utf8.ValidString(name) {
+		return fmt.Errorf("%.40q is in an older encoding; save it as UTF-8", name)
+	}
+	return nil
 }
 
 // addNumber names a class alike whether it was stored as 3, 3.0 or 3e+00.
@@ -35,8 +51,7 @@ func (c *classList) addNumber(value float32) error {
 	if value != float32(math.Trunc(float64(value))) || math.Abs(float64(value)) >= exactUpTo {
 		return fmt.Errorf("%v is no class: a class is a name or a whole number below %d", value, exactUpTo)
 	}
-	c.add(strconv.Itoa(int(value)))
-	return nil
+	return c.add(strconv.Itoa(int(value)))
 }
 
 // label gives a set the classes, sorted so that their order does not hang on that of the samples.
@@ -61,13 +76,13 @@ func numberOrLast(name string) int {
 	return math.MaxInt
 }
 
-// checkSpelling refuses "Setosa" beside "setosa", but not "A" beside "a".
+// checkSpelling refuses "Setosa" or "setosa." beside "setosa", but not "A" beside "a".
 func (s *Set) checkSpelling() error {
 	seen := map[string]int{}
 	for class, name := range s.Classes {
-		folded := strings.ToLower(name)
-		if other, twice := seen[folded]; twice && utf8.RuneCountInString(name) > 1 {
-			return fmt.Errorf("the classes %q (row %d) and %q (row %d) differ only in letter case; spell them alike, or further apart",
+		folded := strings.TrimSuffix(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " "), ".")
+		if other, twice := seen[folded]; twice && utf8.RuneCountInString(folded) > 1 {
+			return fmt.Errorf("the classes %q (row %d) and %q (row %d) differ only in letter case or form; spell them alike, or further apart",
 				s.Classes[other], s.rows[slices.Index(s.labels, other)], name, s.rows[slices.Index(s.labels, class)])
 		}
 		seen[folded] = class

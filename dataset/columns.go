@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/numlens/numlens/internal/table"
 )
 
@@ -87,6 +89,12 @@ func typicalWidth(rows []table.Row) int {
 // findColumns works out the columns from the header and the first rows of data.
 func findColumns(header []string, rows []table.Row, options Options) (*columns, error) {
 	c := &columns{header: header, width: cmp.Or(len(header), typicalWidth(rows)), label: noColumn}
+	for column, heading := range header {
+		if err := checkText(heading); err != nil {
+			return nil, fmt.Errorf("column %d: the heading %w", column+1, err)
+		}
+		header[column] = norm.NFC.String(heading)
+	}
 	if options.Label != "" {
 		if c.label = c.find(options.Label); c.label == noColumn {
 			return nil, c.noSuchColumn(options.Label)
@@ -108,7 +116,10 @@ func findColumns(header []string, rows []table.Row, options Options) (*columns, 
 		}
 	}
 	if c.label == noColumn && len(c.inputs) != options.inputs() {
-		c.label = c.evidentLabel(rows)
+		var err error
+		if c.label, err = c.evidentLabel(rows); err != nil {
+			return nil, err
+		}
 		c.inputs = slices.DeleteFunc(c.inputs, func(column int) bool { return column == c.label })
 	}
 	if len(c.inputs) == 0 {
@@ -136,7 +147,7 @@ func (c *columns) match(like Format, unlabelled bool) error {
 }
 
 // evidentLabel returns the one column that is headed like classes, or else the one that holds words.
-func (c *columns) evidentLabel(rows []table.Row) int {
+func (c *columns) evidentLabel(rows []table.Row) (int, error) {
 	var headed, worded []int
 	for _, column := range c.inputs {
 		heading := c.heading(column)
@@ -149,11 +160,13 @@ func (c *columns) evidentLabel(rows []table.Row) int {
 	}
 	switch {
 	case len(headed) == 1:
-		return headed[0]
+		return headed[0], nil
 	case len(headed) == 0 && len(worded) == 1:
-		return worded[0]
+		return worded[0], nil
+	case len(worded) > 1:
+		return noColumn, fmt.Errorf("columns %s and %s both hold words, and only the classes may; remove one, or give it in numbers", c.name(worded[0]), c.name(worded[1]))
 	}
-	return noColumn
+	return noColumn, nil
 }
 
 // find returns the column with a heading, a number from 1, or the place "first" or "last".
@@ -171,6 +184,7 @@ func (c *columns) find(name string) int {
 
 // headed returns the first column with a heading, in any letter case, that is not yet taken.
 func (c *columns) headed(heading string, taken []int) int {
+	heading = norm.NFC.String(heading)
 	for column, cell := range c.header {
 		if strings.EqualFold(cell, heading) && !slices.Contains(taken, column) {
 			return column

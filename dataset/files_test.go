@@ -96,6 +96,31 @@ func TestArraysThatDoNotFit(t *testing.T) {
 	}
 }
 
+func FuzzArrayFile(f *testing.F) {
+	x, y := npy("|u1", "2, 2, 2", twoPictures), npy("|u1", "2,", "\x07\x03")
+	f.Add(idx(twoPictures, 4, 2))
+	f.Add(idx("", 0, 28, 28))
+	f.Add(npy("|u1", "4, 2", twoPictures))
+	f.Add(npy("<f4", "1, 1, 1, 2", twoPictures))
+	f.Add(npz(map[string]string{"x.npy": x, "y.npy": y}))
+	f.Add(npz(map[string]string{"x.npy": x, "y.npy": npy("|S1", "2, 1", "ab"), "x_test.npy": y}))
+	f.Fuzz(func(t *testing.T, content string) {
+		set, err := loadText(t, content, Options{Label: "last"})
+		if err == nil && (set.values.Len() != set.Len()*set.Shape.Size() || len(set.labels) != set.Len()) {
+			t.Errorf("inconsistent: %+v", set)
+		}
+	})
+}
+
+func TestAClassMayBeCalledTrain(t *testing.T) {
+	dir, file := t.TempDir(), string(testpicture.PNG(t, "1"))
+	write(t, filepath.Join(dir, "bus", "a.png"), file)
+	write(t, filepath.Join(dir, "train", "a.png"), file)
+	if set, _ := mustLoad(t, dir, Options{}); !slices.Equal(set.Classes, []string{"bus", "train"}) {
+		t.Errorf("got the classes %q", set.Classes)
+	}
+}
+
 func TestAFolderForEachClass(t *testing.T) {
 	dir := t.TempDir()
 	for _, digit := range []string{"1", "8"} {

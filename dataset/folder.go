@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/numlens/numlens/internal/array"
@@ -34,7 +35,7 @@ func readFolder(ctx context.Context, dir string, options Options) (train, test *
 	switch {
 	case len(arrays) > 0:
 		return partsOf(dir, arrays, options)
-	case folders["train"] == "":
+	case folders["train"] == "" || holdsPictures(folders["train"]): // then it is a class, beside "bus" and "car"
 		train, err = readPictureFolder(ctx, dir, options)
 		return train, nil, err
 	}
@@ -44,6 +45,13 @@ func readFolder(ctx context.Context, dir string, options Options) (train, test *
 	options.Like = &train.Format
 	test, err = readPictureFolder(ctx, folders["test"], options)
 	return train, test, err
+}
+
+func holdsPictures(dir string) bool {
+	entries, _ := os.ReadDir(dir) // listPictures reports a failure
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return !isHidden(entry.Name()) && picture.HasExtension(entry.Name())
+	})
 }
 
 // readPictureFolder takes each picture's class from the folder, just inside dir, that holds it.
@@ -65,7 +73,9 @@ func readPictureFolder(ctx context.Context, dir string, options Options) (*Set, 
 		if !nested {
 			return nil, fmt.Errorf("%s has no class: put each picture in a folder named for its class", file)
 		}
-		classes.add(class)
+		if err := classes.add(class); err != nil {
+			return nil, fmt.Errorf("%s: the folder's name %w", dir, err)
+		}
 	}
 	return readPictures(ctx, dir, files, &classes, options)
 }

@@ -22,7 +22,7 @@ type tableReader struct {
 	values     array.Array
 	classes    classList
 	rows       []int
-	doubtful   error // the first number whose comma may be between thousands
+	doubtful   error // the first number whose mark may be between thousands
 }
 
 // readTable reads a sample a row. Its errors do not name the file.
@@ -64,7 +64,8 @@ func readTable(ctx context.Context, name string, content io.Reader, options Opti
 			return nil, err
 		}
 	}
-	if r.doubtful != nil && !r.numbers.sure && source.Separator != ';' {
+	// Semicolons go with decimal commas, and other separators with decimal points.
+	if r.doubtful != nil && !r.numbers.sure && (r.numbers.mark == ',') != (source.Separator == ';') {
 		return nil, r.doubtful
 	}
 	return r.finish(name, options)
@@ -87,8 +88,8 @@ func (r *tableReader) add(row table.Row) error {
 		if r.sample[i], err = r.numbers.read(cell); err != nil {
 			return r.fault(row, column, err)
 		}
-		if r.numbers.mark == ',' && r.doubtful == nil {
-			r.doubtful = r.fault(row, column, fmt.Errorf("the comma in %q may be a decimal mark or stand between thousands; save the numbers without it", cell))
+		if r.numbers.mark != 0 && r.doubtful == nil {
+			r.doubtful = r.fault(row, column, fmt.Errorf("the %q in %q may be a decimal mark or stand between thousands; save the numbers without such separators, or with one more decimal", r.numbers.mark, cell))
 		}
 	}
 	for _, column := range r.blank {
@@ -115,13 +116,14 @@ func (r *tableReader) addClass(cell string) error {
 	case strings.EqualFold(cell, "nan") || cell == "?" || cell == "#N/A":
 		return fmt.Errorf("%q is no class", cell)
 	}
-	r.classes.add(cell)
-	return nil
+	return r.classes.add(cell)
 }
 
 func (r *tableReader) fault(row table.Row, column int, cause error) error {
 	if column >= len(row.Cells) {
 		cause = fmt.Errorf("the cell is empty or missing: the row has %d cells, and the table %d columns", len(row.Cells), r.width)
+	} else if len(row.Cells) < r.width && r.blank == nil {
+		cause = fmt.Errorf("%w; the row has %d cells, and the table %d columns", cause, len(row.Cells), r.width)
 	}
 	return fmt.Errorf("row %d, column %s: %w", row.Number, r.name(column), cause)
 }

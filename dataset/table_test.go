@@ -79,6 +79,13 @@ func TestEveryWayOfSavingGivesTheSameSamples(t *testing.T) {
 	}
 }
 
+func TestAnAccentMatchesHoweverItIsStored(t *testing.T) {
+	set, err := loadText(t, "cote\u0301,c\n1,e\u0301crou\n2,\u00e9crou\n3,vis", Options{})
+	if err != nil || !slices.Equal(set.Classes, []string{"vis", "écrou"}) || set.Columns[0] != "coté" {
+		t.Errorf("got %+v, %v", set, err)
+	}
+}
+
 func TestFaultsNameTheirRowAndColumn(t *testing.T) {
 	for text, want := range map[string]string{
 		parts + "1,,nut":                     `row 8, column 2 ("width"): the cell is empty`,
@@ -92,7 +99,13 @@ func TestFaultsNameTheirRowAndColumn(t *testing.T) {
 		"x,2,nut\n" + partsRows:              `row 1, column 1: "x" is not a number`,
 		"NA,NA,nut\n" + partsRows:            `row 1, column 1: "NA" is not a number`,
 		"nut,1\nnut,1,2\nbolt,2,3\nnut,3,4":  "row 1, column 3: the cell is empty or missing",
-		"\"1,234\",a\n999,b\n5,a":            `row 1, column 1: the comma in "1,234" may be`,
+		"\"1,234\",a\n999,b\n5,a":            `row 1, column 1: the ',' in "1,234" may be`,
+		"999;b\n1.234;a\n5;a":                `row 2, column 1: the '.' in "1.234" may be`,
+		parts + "1,2,nut.":                   `"nut" (row 3) and "nut." (row 8) differ only`,
+		parts + "2,nut":                      `"nut" is not a number; the row has 2 cells, and the table 3 columns`,
+		parts + "1,2,\xd6se":                 `row 8, column 3 ("part"): "\xd6se" is in an older encoding`,
+		"L\xe4nge,b,c\n" + partsRows:         `column 1: the heading "L\xe4nge" is in an older encoding`,
+		"1,big,nut\n2,small,bolt":            "columns 2 and 3 both hold words",
 		"0,5.5,1\n1,2.5,0\n0,3.5,0\n1,4.5,1": "column 1 or column 3 could hold the classes",
 		"a,b\n1.5,2.5\n3.5,4.5":              "neither column 1 nor column 2",
 		"a,label\n1,2\n3,4.5":                `row 3, column 2 ("label"): 4.5 is no class`,
@@ -198,7 +211,8 @@ func FuzzNumbersAgreeWithStrconv(f *testing.F) {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{parts, partsRows, "1,0\n2,1\n3,1", "a;b\n1,5;x", "id,a\n1,2", "T\n,1,x\n,2,y"} {
+	for _, seed := range []string{parts, partsRows, "1,0\n2,1\n3,1", "a;b\n1,5;x", "id,a\n1,2", "T\n,1,x\n,2,y",
+		"\ufeffsep=;\r\nTitle;;\r\n\r\n1.234,5;2;\"a;\r\nb\"\r\n", "\xff\xfe1\x00,\x00a\x00", "1 2  a\r3 4 b", "1,\"a", "1,NaN\n2", ",,\n1,,x,"} {
 		f.Add(seed, "")
 		f.Add(seed, "last")
 	}

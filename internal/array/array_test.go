@@ -82,6 +82,8 @@ func TestDamageIsNamedAndTakesNoMemory(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for text := range goodFiles {
 		f.Add(text)
+		f.Add(text[:len(text)/2])
+		f.Add(text[:len(text)-1])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		array, err := Read(bufio.NewReader(strings.NewReader(text)), int64(len(text)))
