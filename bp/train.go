@@ -107,7 +107,9 @@ func Train(ctx context.Context, net *Net, samples Samples, settings Settings) (R
 		stop = StopDiverged
 	}
 	if stop == StopDiverged {
-		return Result{r.progress, stop}, fmt.Errorf("%w at step %d: try a rate of %.2g", ErrDiverged, r.steps+1, r.Rate/10)
+		settings.Rate = 0
+		usual, _ := settings.resolved(net, samples.Len()) // they passed with their own rate
+		return Result{r.progress, stop}, fmt.Errorf("%w at step %d: try a rate of %.2g", ErrDiverged, r.steps+1, min(r.Rate/10, usual.Rate))
 	}
 	if r.unseen.steps > 0 {
 		r.report()

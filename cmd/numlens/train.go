@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -113,6 +114,9 @@ func (t *trainer) run(ctx context.Context, run *recipe.Run) error {
 	if spent && t.out != "" && t.checkpoint == "" {
 		_ = os.Remove(checkpoint) // one left behind does no harm
 	}
+	if advice := run.Advice(); advice != "" {
+		tell(advice)
+	}
 	return cmp.Or(progress.failure, t.printSummary(run))
 }
 
@@ -121,8 +125,12 @@ func (t *trainer) interrupted(run *recipe.Run, checkpoint string) error {
 		return err
 	}
 	again := []string{"train", "--resume", checkpoint}
-	if t.out != "" {
-		again = append(again, "--out", t.out)
+	for _, flag := range [][2]string{
+		{"--checkpoint", t.checkpoint}, {"--out", t.out}, {"--report", t.files.Page}, {"--plot", t.files.Plot}, {"--history", t.files.History},
+	} {
+		if flag[1] != "" {
+			again = append(again, flag[:]...)
+		}
 	}
 	tell(fmt.Sprintf("stopped at step %d of %d; go on with: %s", run.Result.Step, run.Result.Steps, shellCommand(again...)))
 	if t.shared.json {
@@ -155,7 +163,7 @@ type trainSummary struct {
 func (t *trainer) printSummary(run *recipe.Run) error {
 	result := run.Result
 	if !t.shared.json {
-		_, err := fmt.Printf("test accuracy %s after %.4g epochs in %.3g s; stopped by: %s\n", describeAccuracy(run.Assessment), result.Epoch, run.Seconds, result.Stop)
+		_, err := fmt.Printf("test accuracy %s at epoch %.6g, after %.3g s; stopped by: %s\n", describeAccuracy(run.Assessment), math.Round(100*result.Epoch)/100, run.Seconds, result.Stop)
 		return err
 	}
 	summary := trainSummary{nil, new(run.Error()), run.Seconds, run.SecondsPerEpoch(), result.Stop, result.Step, result.Epoch}

@@ -33,7 +33,7 @@ func Options() []Option {
 		{"recipe", "start from the set-up called `NAME`: " + join(recipeNames()) + " (default best)",
 			func(p *Plan, value string) error { return oneOf(&p.Recipe, value, recipeNames()...) }},
 		{"net", "the layers, as a `SPEC` such as 64-30-10 or 28x28x1-conv16-pool2-10",
-			func(p *Plan, value string) (err error) { p.Net, err = bp.ParseSpec(value); return err }},
+			func(p *Plan, value string) (err error) { p.Net, err = bp.ParseSpec(value); return errors.Unwrap(err) }},
 		{"method", "train by `METHOD`: " + join(bp.Methods()), (*Plan).setMethod},
 		{"loss", "minimise `LOSS`: sse or cross-entropy",
 			func(p *Plan, value string) error { return oneOf(&p.Loss, value, bp.SquaredError, bp.CrossEntropy) }},

@@ -71,7 +71,10 @@ func (r *recorder) observe(p bp.Progress) {
 }
 
 func (r *recorder) testIsDue(step int) bool {
-	if r.Plan.ReportEvery > 0 && r.every > 1 || step == r.steps {
+	switch {
+	case step == r.steps:
+		return r.Validation != nil // otherwise finish tests this point
+	case r.Plan.ReportEvery > 0 && r.every > 1:
 		return true
 	}
 	return (r.every > 1 || step%r.perEpoch == 0) && step-r.testedAt >= min(r.steps/testsWanted, r.testedAt/4)
@@ -101,6 +104,11 @@ func (r *recorder) test() {
 
 // finish gives the run its assessment. With validation, the net has by now gone back to its best weights.
 func (r *recorder) finish() {
+	if r.Plan.Smoothing > 0 {
+		started := time.Now()
+		r.Net, r.tested = sharpened(r.Net, r.Data, r.job.Seed, r.job.Threads), nil
+		r.Seconds += time.Since(started).Seconds()
+	}
 	if r.Validation == nil && len(r.History) > 0 && r.History[len(r.History)-1].Accuracy == nil {
 		r.test()
 	}

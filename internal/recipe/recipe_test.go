@@ -60,6 +60,17 @@ func TestEveryRecipeLearnsTheDigits(t *testing.T) {
 	}
 }
 
+func TestSmoothingLeavesTheNetAsSureAsItIsRight(t *testing.T) {
+	run := finish(t.Context(), t, jobOf("recipe mlp net 64-40-10 rate 0.02 epochs 20 smoothing 0.2"), Watcher{})
+	var confidence float64
+	for _, prediction := range run.Assessment.Predictions {
+		confidence += prediction.Confidence / float64(run.Test.Len())
+	}
+	if accuracy := run.Assessment.Accuracy(); math.Abs(confidence-accuracy) > 0.025 {
+		t.Errorf("confidence %v, accuracy %v", confidence, accuracy)
+	}
+}
+
 func TestChoicesOverrideTheRecipe(t *testing.T) {
 	type gist struct {
 		net     string

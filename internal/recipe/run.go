@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/numlens/numlens/bp"
@@ -118,6 +119,20 @@ func (r *Run) Train(ctx context.Context, watcher Watcher) (err error) {
 		recorder.finish()
 	}
 	return err
+}
+
+// Advice says what to try after a run that learnt next to nothing, and is otherwise "".
+// Too high a rate does this to logsig units: they saturate, and so never diverge.
+func (r *Run) Advice() string {
+	counts := make([]int, len(r.Test.Classes))
+	for i := range r.Test.Len() {
+		counts[r.Test.Class(i)]++
+	}
+	guessing := slices.Max(counts)
+	if r.job.Choices["rate"] == "" || r.Assessment.Right() > guessing+(r.Test.Len()-guessing)/10 {
+		return ""
+	}
+	return "the net does little better than a guess; leave out --rate for one that suits the method and the data"
 }
 
 // Model returns the net with all that is needed to use it.
