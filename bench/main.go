@@ -35,6 +35,7 @@ var suites = []suite{
 	{name: "queue", measure: queueSuite},
 	{name: "sorting", measure: sortingSuite, slow: true},
 	{name: "digitless", measure: digitlessSuite, slow: true},
+	{name: "large", measure: largeSuite},
 }
 
 // bench is what the suites share.
