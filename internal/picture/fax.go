@@ -24,7 +24,7 @@ const (
 // to whole bytes. Most fax programs write that, but the TIFF decoder trips over the padding.
 func (d tiffDirectory) isPaddedFax() bool {
 	const group3, padded = 3, 4
-	return d.tag(tagCompression) == group3 && d.tag(tagGroup3) == padded
+	return d.tag(tagCompression) == group3 && d.tag(tagGroup3) == padded && d.tag(tagStripOffsets) != 0
 }
 
 // decodePaddedFax hands the fax decoder one row at a time, as a picture of its own.

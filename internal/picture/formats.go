@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/bep/imagemeta"
-	"golang.org/x/image/bmp"
+	"github.com/jsummers/gobmp" // x/image's lacks run-length coding, ImageMagick's default for grey
 	"golang.org/x/image/webp"
 )
 
@@ -40,7 +40,8 @@ var formats = []*format{
 	{name: "TIFF", signatures: []string{"II*\x00", "MM\x00*"}, extensions: []string{".tif", ".tiff"},
 		pages: tiffPages},
 	{name: "BMP", signatures: []string{"BM????\x00\x00\x00\x00"}, extensions: []string{".bmp", ".dib"},
-		densest: 256, pages: onePage(bmp.DecodeConfig, bmp.Decode, noEXIF)},
+		densest: 256, pages: onePage(gobmp.DecodeConfig, gobmp.Decode, noEXIF)},
+	{name: "animated WebP", signatures: []string{"RIFF????WEBPVP8X??????????????ANIM"}, convert: convertAny},
 	{name: "WebP", signatures: []string{"RIFF????WEBP"}, extensions: []string{".webp"},
 		pages: onePage(webp.DecodeConfig, webp.Decode, imagemeta.WebP)},
 	{name: "GIF", signatures: []string{"GIF87a", "GIF89a"}, extensions: []string{".gif"},

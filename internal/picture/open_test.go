@@ -124,10 +124,11 @@ func TestEXIFTurnsThePicture(t *testing.T) {
 	}
 }
 
-func TestWebcamFramesNeedNoHuffmanTables(t *testing.T) {
+func TestWebcamFramesNeedNoHuffmanTablesOrEndMark(t *testing.T) {
 	clean, _ := Decode(testFile(t, "clean.png"))
 	data := encodeJPEG(t, clean)
-	wantClean(t, "frame", slices.Delete(data, bytes.Index(data, huffmanTables), bytes.Index(data, startOfScan)))
+	wantClean(t, "no end mark", bytes.TrimSuffix(data, endOfImage))
+	wantClean(t, "no tables", slices.Delete(data, bytes.Index(data, huffmanTables), bytes.Index(data, startOfScan)))
 }
 
 func TestNetpbmHeaderOnOneLine(t *testing.T) {
@@ -172,6 +173,7 @@ func TestRefusalsNameTheCauseAndTakeNoMemory(t *testing.T) {
 		"not a picture":             []byte("file\ttext"),
 		"heif-convert":              []byte("\x00\x00\x00\x18ftypheic"),
 		"AVIF is not read":          []byte("\x00\x00\x00\x18ftypavif"),
+		"animated WebP is not read": []byte("RIFF....WEBPVP8X..............ANIM"),
 		"pdftoppm":                  []byte("%PDF-1.7"),
 		"the JPEG ends early":       photo[:len(photo)-100],
 		"101 scans":                 slices.Concat(photo, bytes.Repeat(refiningScan, 101)),

@@ -32,6 +32,7 @@ form fax-4.tif -threshold 50% -compress Group4
 form big-endian.tif -depth 8 -compress RLE -define tiff:endian=msb
 form turned.tif -rotate -90 -orient RightTop -depth 8 -compress LZW
 form 1-bit.bmp -threshold 50% -type Bilevel
+form run-length.bmp -compress RLE
 form lossless.webp -define webp:lossless=true
 form transparent.gif -threshold 50% -transparent white
 form grey.gif
