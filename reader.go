@@ -55,7 +55,8 @@ func (r *Reader) Read(ctx context.Context, img image.Image) ([]Number, error) {
 	area := bounds
 	if !r.region.Empty() {
 		if area = bounds.Intersect(r.region); area.Empty() {
-			return nil, fmt.Errorf("the region lies outside the picture, which has %d×%d pixels", bounds.Dx(), bounds.Dy())
+			return nil, fmt.Errorf("the region %d,%d,%d,%d lies outside the picture, which has %d×%d pixels",
+				r.region.Min.X, r.region.Min.Y, r.region.Dx(), r.region.Dy(), bounds.Dx(), bounds.Dy())
 		}
 	}
 	if err := ctx.Err(); err != nil || area.Empty() {

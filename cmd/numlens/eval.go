@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -37,8 +36,8 @@ trained on this data, and otherwise on all of it.`,
 			if labels.Present(source.Data) {
 				return evalPictures(command.Context(), source.Data, page, &reading, shared)
 			}
-			if info, err := os.Stat(source.Data); len(reading.options.Values()) > 0 || err == nil && info.IsDir() && reading.model == "" {
-				return usagef("%s is not a folder with a labels.tsv or labels.csv; 'numlens label' makes one, and other data takes only --model", source.Data)
+			if len(reading.options.Values()) > 0 || reading.model == "" {
+				return usagef("%s is not a folder with a labels.tsv or labels.csv; 'numlens label' makes one. For other data, give --model and no reading flag", source.Data)
 			}
 			return evalClassifier(command.Context(), source, reading.model, page, shared)
 		},
