@@ -33,6 +33,7 @@ var suites = []suite{
 	{name: "http", measure: httpSuite},
 	{name: "overload", measure: overloadSuite, slow: true},
 	{name: "queue", measure: queueSuite},
+	{name: "failures", measure: failuresSuite, slow: true},
 	{name: "sorting", measure: sortingSuite, slow: true},
 	{name: "digitless", measure: digitlessSuite, slow: true},
 	{name: "large", measure: largeSuite},

@@ -41,19 +41,19 @@ func scalingSuite(b *bench) {
 func manySuite(b *bench) { b.tenfoldCrops(10_000) }
 
 func (b *bench) tenfoldCrops(count int) {
-	crops := b.sample("line", 50)
-	read := func(count int) outcome {
-		folder := must(os.MkdirTemp(b.scratch, "crops"))
-		for i := range count {
-			crop := must(filepath.Abs(crops[i*37%len(crops)])) // a stride, for a fair mix of the sets
-			check(os.Symlink(crop, filepath.Join(folder, fmt.Sprint(i, filepath.Ext(crop)))))
-		}
-		return b.read("--json", "--line", folder)
-	}
-	few, many := read(count), read(10*count)
+	few, many := b.read("--json", "--line", b.folderOfCrops(count)), b.read("--json", "--line", b.folderOfCrops(10*count))
 	what := fmt.Sprintf("a folder of %d crops", 10*count)
 	row(what, many.seconds, "s", rival{fmt.Sprint("ten times that of ", count), 10 * few.seconds})
 	row(what+": peak memory", many.peakMiB, "MiB", rival{fmt.Sprint("that of ", count), few.peakMiB})
+}
+
+func (b *bench) folderOfCrops(count int) string {
+	crops, folder := b.sample("line", 50), must(os.MkdirTemp(b.scratch, "crops"))
+	for i := range count {
+		crop := must(filepath.Abs(crops[i*37%len(crops)])) // a stride, for a fair mix of the sets
+		check(os.Symlink(crop, filepath.Join(folder, fmt.Sprint(i, filepath.Ext(crop)))))
+	}
+	return folder
 }
 
 // enlarged returns the path of the example frame at another width.

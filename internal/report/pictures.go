@@ -9,7 +9,9 @@ import (
 	"image/jpeg"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/image/draw"
 
@@ -53,7 +55,9 @@ func SavePictures(path, folder, command string, a assess.Assessment) error {
 		body.Thresholds = append(body.Thresholds, thresholdRow{threshold, passed, misread})
 	}
 	for _, miss := range a.Misses[:min(len(a.Misses), mostMissesShown)] {
-		body.Shown = append(body.Shown, shownMiss{miss, thumbnail(miss)})
+		shown := shownMiss{miss, thumbnail(miss)}
+		shown.File = strings.TrimPrefix(miss.File, filepath.Clean(folder)+string(filepath.Separator))
+		body.Shown = append(body.Shown, shown)
 	}
 	return page{Title: "Reading " + folder, Command: command, Body: body, Facts: []fact{
 		{"Labels", fmt.Sprint(a.Labels)},

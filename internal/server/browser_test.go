@@ -95,7 +95,8 @@ func testFiles(b tab) {
 	b.open(testAPI(b.t, Access{}).handler())
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{good, bad}))
 	b.sees(".tag", "300 99.8%")
-	b.sees(".tag.refused", "80 41.0%, refused: unsure")
+	b.sees(".tag.refused", "80 41.0% unsure")
+	b.sees("li.refused", "41.0%, refused: unsure")
 	b.until(`document.querySelector("polygon").getAttribute("points") === "0,0 150,0 150,40 0,40"`)
 	b.sees(".card + .card", "Not read: not a picture")
 

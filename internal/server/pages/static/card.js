@@ -2,7 +2,7 @@
 /** @import { Frame } from "./frame.js" */
 import { call } from "./api.js";
 import { describe, find, make, pause } from "./dom.js";
-import { verdict } from "./frame.js";
+import { percent } from "./frame.js";
 
 /**
  * @typedef {object} Result
@@ -11,6 +11,9 @@ import { verdict } from "./frame.js";
  * @property {string} [bin]
  * @property {string} [error]
  */
+
+/** @type {Record<string, string>} */
+const reasons = { pattern: "not the pattern", check: "wrong check digit" };
 
 const options = find("#options", HTMLFormElement);
 
@@ -103,8 +106,9 @@ export class Card {
  * @param {Reading} number
  * @returns {HTMLElement}
  */
-function listItem(number) {
-  return make("li", { className: number.accepted ? "" : "refused" }, make("b", {}, number.text), make("span", {}, verdict(number)));
+function listItem({ text, confidence, accepted, reason = "" }) {
+  const verdict = percent(confidence) + (accepted ? "" : `, refused: ${reasons[reason] ?? reason}`);
+  return make("li", { className: accepted ? "" : "refused" }, make("b", {}, text), make("span", {}, verdict));
 }
 
 /**

@@ -4,9 +4,6 @@ import { make } from "./dom.js";
 const svg = "http://www.w3.org/2000/svg";
 const greatestZoom = 5;
 
-/** @type {Record<string, string>} */
-const reasons = { pattern: "not the pattern", check: "wrong check digit" };
-
 /**
  * Rounds down, so that nothing doubtful shows as 100%.
  * @param {number} confidence
@@ -14,15 +11,6 @@ const reasons = { pattern: "not the pattern", check: "wrong check digit" };
  */
 export function percent(confidence) {
   return `${(Math.floor(1000 * confidence) / 10).toFixed(1)}%`;
-}
-
-/**
- * Says how sure a reading is and, if it was refused, why.
- * @param {Reading} number
- * @returns {string}
- */
-export function verdict({ confidence, accepted, reason = "" }) {
-  return percent(confidence) + (accepted ? "" : `, refused: ${reasons[reason] ?? reason}`);
 }
 
 /** A picture, video or canvas with boxes and readings drawn over it. */
@@ -82,7 +70,8 @@ export class Frame {
    * @returns {HTMLElement}
    */
   #tag(number) {
-    const tag = make("span", { className: "tag" }, `${number.text} `, make("small", {}, verdict(number)));
+    const note = `${percent(number.confidence)} ${number.reason ?? ""}`; // short, or tags would hide each other
+    const tag = make("span", { className: "tag" }, `${number.text} `, make("small", {}, note));
     tag.classList.toggle("refused", !number.accepted);
     const xs = number.box.map(([x]) => (100 * x) / this.#width);
     const top = Math.max(0, Math.min(...number.box.map(([, y]) => (100 * y) / this.#height)));
