@@ -19,8 +19,13 @@ type conv struct {
 	turned   kernel.Matrix
 }
 
-func newConv(w weighted, layer Layer, later []Layer) *conv {
+// newConv chooses how to compute the net's ith layer.
+func newConv(w weighted, i int) operation {
+	layer, later := w.net.spec.Layers[i], w.net.spec.Layers[i+1:]
 	pooled := !layer.Norm && len(later) > 0 && later[0].Kind == MaxPool && later[0].Kernel.Y*later[0].Kernel.X >= 4
+	if suitsWinograd(layer, w.block) {
+		return newWinograd(w, layer, i)
+	}
 	return &conv{weighted: w, layer: layer, pooled: pooled}
 }
 

@@ -50,6 +50,7 @@ func TestGradientsMatchTheFloat64Reference(t *testing.T) {
 		{"8x9x2-conv12-conv5:tansig-pool2-conv33:k1-conv3:d2:p2-pool2-3", CrossEntropy, 3, 0},
 		{"9x8x1-pool1-conv3:tansig-conv4:k3x2:s2x3:p2x1:tansig-conv3:d2x3:bn-3", CrossEntropy, 3, 0},
 		{"4x6x3-conv4:bn-conv5:s2:bn-conv4:k1:purelin-up2-add3:relu-conv4-add5-pool2x1-conv3:k1", CrossEntropy, 2, 0},
+		{"5x8x16-conv16:tansig-conv19:s2x1:bn:tansig-conv16:k1x3:p0:tansig-conv17:k2x3:d2x1:p2:tansig-3", CrossEntropy, 3, 0},
 		{"4xNx1-conv6:bn-conv7:k4x1:p0-conv7:k1x3:d1x2:tansig-add1-conv4:k1", CTC, 4, 0},
 	} {
 		t.Run(c.spec, func(t *testing.T) {

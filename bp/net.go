@@ -3,6 +3,7 @@ package bp
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/numlens/numlens/internal/kernel"
 )
@@ -16,7 +17,12 @@ type Net struct {
 	weights []float32
 	// statistics holds the running means and variances of batch normalisation.
 	statistics []float32
+	// atPoints holds, for Predictors, each layer's weights as a winograd needs them.
+	atPoints []atomic.Pointer[[]float32]
 }
+
+// changed must be called between a change to the weights and a Predictor's next run.
+func (n *Net) changed() { clear(n.atPoints) }
 
 // A block is a layer's place in a vector laid out like Net.weights: a row for
 // each input, one of biases and, with batch normalisation, one of gains. Rows
@@ -119,6 +125,7 @@ func usualActivation(layers []Layer) Activation {
 
 func (n *Net) allocate() {
 	n.weights = make([]float32, n.blocks[len(n.blocks)-1].end)
+	n.atPoints = make([]atomic.Pointer[[]float32], len(n.blocks))
 	for i, layer := range n.spec.Layers {
 		if layer.Norm {
 			n.statistics = append(n.statistics, make([]float32, 2*n.blocks[i].outputs)...)
@@ -130,6 +137,7 @@ func (n *Net) allocate() {
 // reset zeroes the weights and makes batch normalisation neutral.
 func (n *Net) reset() {
 	clear(n.weights)
+	n.changed()
 	for i, b := range n.blocks {
 		if n.spec.Layers[i].Norm {
 			for j := range b.outputs {
@@ -144,7 +152,7 @@ func (n *Net) Spec() Spec { return Spec{n.spec.Input, slices.Clone(n.spec.Layers
 
 // Clone is an independent copy.
 func (n *Net) Clone() *Net {
-	return &Net{n.spec, n.blocks, slices.Clone(n.weights), slices.Clone(n.statistics)}
+	return &Net{n.spec, n.blocks, slices.Clone(n.weights), slices.Clone(n.statistics), make([]atomic.Pointer[[]float32], len(n.blocks))}
 }
 
 // WeightCount is the number of values that training moves.
@@ -197,6 +205,7 @@ func (n *Net) SetWeights(layer int, weights, biases []float32) {
 	}
 	b.scatter(n.weights, 0, weights)
 	copy(b.biases(n.weights), biases)
+	n.changed()
 }
 
 // unpadded appends to dst the WeightCount real values of v, a vector laid out like the weights.

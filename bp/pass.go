@@ -24,6 +24,7 @@ type pass struct {
 	values     []Tensor    // the input, then each layer's output
 	deltas     [][]float32 // the gradient at each of values
 	multiplier kernel.Multiplier
+	shares     bool // it may use and fill Net.atPoints, since the weights stand still while it runs
 
 	// The rest is set for training only.
 	random     *rand.Rand
@@ -42,7 +43,7 @@ func newPass(n *Net) *pass {
 		case Dense:
 			op = &dense{weighted: w}
 		case Conv:
-			op = newConv(w, layer, n.spec.Layers[i+1:])
+			op = newConv(w, i)
 		case MaxPool:
 			op = &maxPool{size: layer.Kernel}
 		case Upsample:

@@ -11,7 +11,11 @@ type Predictor struct{ pass *pass }
 
 // Predictor makes a Predictor that follows the net's current weights. A net
 // with batch normalisation or dropout runs faster [Net.Folded].
-func (n *Net) Predictor() *Predictor { return &Predictor{newPass(n)} }
+func (n *Net) Predictor() *Predictor {
+	p := newPass(n)
+	p.shares = true
+	return &Predictor{p}
+}
 
 // Predict returns the net's outputs, which last until the next call. It allocates
 // only for an input larger than any before. It panics on a shape that [Net.Output] refuses.

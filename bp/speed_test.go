@@ -17,8 +17,8 @@ var benchmarked = []struct {
 	{"mlp", "784-256-128-10", 0.81, Settings{Batch: 128}},
 	{"cnn", "28x28x1-conv16:k5:p0-pool2-conv32:k5:p0-pool2-128-10", 0.81, Settings{Batch: 64}},
 	{
-		"line", "32x128x1-conv32:k5:s2:bn-conv32:bn-conv64:s2:bn-conv64:bn-add1-conv96:s2x1:bn-conv192:k4x1:p0:bn" +
-			"-conv192:k1x3:bn-add1-conv192:k1x3:d1x2:bn-add1-conv192:k1x3:d1x4:bn-add1-conv18:k1", 0, Settings{Method: Muon, Batch: 64},
+		"line", "32x128x1-conv16:k5:s2:bn-conv32:bn-conv64:s2:bn-conv64:bn-add1-conv96:s2x1:bn-conv96:bn-add1-conv128:k4x1:p0:bn" +
+			"-conv128:k1x3-add1-conv128:k1x3:d1x2-add1-conv128:k1x3:d1x4-add1-conv128:k1x3:d1x8-add1-conv18:k1", 0, Settings{Method: Muon, Batch: 64},
 	},
 }
 

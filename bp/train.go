@@ -146,6 +146,7 @@ func newRun(net *Net, samples Samples, settings Settings) (*run, error) {
 }
 
 func (r *run) close() {
+	r.net.changed()
 	r.stop()
 	if r.validator != nil {
 		r.validator.stop()
@@ -243,6 +244,7 @@ func (r *run) errorOf(loss float64) float64 {
 }
 
 func (r *run) report() {
+	r.net.changed()
 	p := &r.progress
 	p.Step, p.Epoch, p.Rate = r.steps, float64(r.steps)/float64(r.perEpoch), r.rate
 	p.Error, r.unseen = r.errorOf(r.unseen.loss/r.unseen.steps), tally{}

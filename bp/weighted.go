@@ -18,26 +18,34 @@ type weighted struct {
 
 // product is the multiplication that gives out.
 func (w *weighted) product(out *Tensor) kernel.Product {
-	p := kernel.Product{
-		B: w.matrix(w.net.weights), BStride: w.stride, Width: w.outputs, ReLU: w.relu,
+	return kernel.Product{
+		B: w.matrix(w.net.weights), BStride: w.stride, Width: w.outputs, Bias: w.addedBiases(), ReLU: w.relu,
 		C: out.Data, CRows: plain(&w.sums, out.Data, out.pixels(), w.outputs).Rows,
 	}
-	if !w.normalised {
-		p.Bias = w.biases(w.net.weights)
+}
+
+func (w *weighted) addedBiases() []float32 {
+	if w.normalised {
+		return nil
 	}
-	return p
+	return w.biases(w.net.weights)
+}
+
+func (w *weighted) biasGradient(dOut []float32) {
+	if w.normalised {
+		return
+	}
+	if !w.accumulate {
+		clear(w.biases(w.gradient))
+	}
+	w.unused = kernel.Grow(w.unused, w.outputs)
+	kernel.ColumnSums(w.biases(w.gradient), w.unused, dOut, dOut)
 }
 
 // gradientProduct finds the biases' gradient, and returns the multiplication
 // that gives the weights' from the transposed inputs.
 func (w *weighted) gradientProduct(dOut []float32) kernel.Product {
-	if !w.normalised {
-		if !w.accumulate {
-			clear(w.biases(w.gradient))
-		}
-		w.unused = kernel.Grow(w.unused, w.outputs)
-		kernel.ColumnSums(w.biases(w.gradient), w.unused, dOut, dOut)
-	}
+	w.biasGradient(dOut)
 	if w.weightRows.Len() == 0 {
 		w.weightRows.Set(kernel.Axis{Count: w.inputs, Stride: w.stride})
 	}
@@ -49,7 +57,11 @@ func (w *weighted) gradientProduct(dOut []float32) kernel.Product {
 
 // transposedWeights has a row of w.inputs values for each output.
 func (w *weighted) transposedWeights() []float32 {
-	w.transposed = kernel.Grow(w.transposed, w.inputs*w.outputs)
-	kernel.Transpose(w.transposed, w.inputs, w.matrix(w.net.weights), w.stride, w.inputs, w.outputs)
+	return w.transpose(w.matrix(w.net.weights), w.inputs)
+}
+
+func (w *weighted) transpose(weights []float32, rows int) []float32 {
+	w.transposed = kernel.Grow(w.transposed, rows*w.outputs)
+	kernel.Transpose(w.transposed, rows, weights, w.stride, rows, w.outputs)
 	return w.transposed
 }

@@ -111,6 +111,27 @@ func (m *Multiplier) Multiply(a Matrix, p Product) {
 	}
 }
 
+// MultiplyEach carries out a small product many times: with B and C starting
+// at each pair of places in turn. Products that Add may overlap.
+func MultiplyEach(a Matrix, p Product, bStarts, cStarts Offsets) {
+	require(a.Data, a.Rows.last()+a.Columns.last()+1)
+	require(cStarts.at, bStarts.Len())
+	last := p
+	last.B, last.C = p.B[bStarts.last():], p.C[cStarts.last():]
+	last.check(a.Rows.Len(), a.Columns.Len())
+	part := panel{a: a.Data, rows: a.Rows.at, columns: a.Columns.at, bStride: p.BStride, to: p.target(0, 0)}
+	for i, from := range bStarts.at {
+		b, c := p.B[from:], p.C[cStarts.at[i]:]
+		for j := 0; j < p.Width; j += active.panelWidth {
+			part.b, part.to.c, part.to.width = b[j:], c[j:], min(active.panelWidth, p.Width-j)
+			if p.Bias != nil {
+				part.to.bias = p.Bias[j:]
+			}
+			active.multiply(part)
+		}
+	}
+}
+
 // pack moves the panel's rows of B next to each other: far apart, they compete for a few cache sets.
 func (m *Multiplier) pack(p *panel, stride int) {
 	m.packed = Grow(m.packed, len(p.columns)*stride)
