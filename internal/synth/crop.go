@@ -24,12 +24,12 @@ func planCrop(d dice, st *style, width int) crop {
 		low, high = 0.15, 0.7
 	}
 	side := func() float32 {
-		return d.between(low-0.02, 1.3*high) + d.sometimes(0.12, 0, min(1, float32(width)/100))
+		return d.between(low-0.02, 1.3*high) + d.sometimes(0.15, 0, min(1.3, float32(width)/90))
 	}
 	c.margins = box{st.margin * side(), st.margin * d.between(low, high), st.margin * side(), st.margin * d.between(low, high)}
 	if d.chance(st.clipped) {
 		edges := []*float32{&c.margins.left, &c.margins.top, &c.margins.right, &c.margins.bottom}
-		*pick(d, edges), *pick(d, edges) = -d.between(0, 0.08), -d.between(0.03, 0.2)
+		*pick(d, edges), *pick(d, edges) = -d.between(0, 0.08), -d.between(0.03, 0.2)-d.sometimes(0.25, 0, 0.12)
 	}
 	if d.chance(0.6) {
 		length := float32(width) / picture.LineHeight

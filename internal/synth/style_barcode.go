@@ -19,14 +19,14 @@ func drawBarcode(l *layout) {
 		at.x += gap
 	}
 	outerDigit := func() {
-		at.size = 1 - l.sometimes(0.4, 0, 0.3)
-		at.y = (1 - at.size) * l.between(0, 1)
+		at.size = 1 - l.sometimes(0.45, 0, 0.4)
+		at.y = (1-at.size)*l.between(0, 1) - l.sometimes(0.2, 0, 0.3)
 		at = l.set(f, digitRun(l.dice, 1), at)
 		at.size, at.y = 1, 0
 	}
 	if guarded && l.chance(0.75) {
 		outerDigit()
-		at.x += l.sometimes(0.4, 0, 0.8)
+		at.x += l.sometimes(0.5, 0, 1.3)
 		n--
 	}
 	barsFrom := at.x
