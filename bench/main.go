@@ -27,6 +27,8 @@ var suites = []suite{
 	{name: "engine", measure: engineSuite},
 	{name: "shapes", measure: shapesSuite},
 	{name: "methods", measure: methodsSuite},
+	{name: "lab", measure: labSuite},
+	{name: "recipes", measure: recipesSuite, slow: true},
 	{name: "reading", measure: readingSuite},
 	{name: "scaling", measure: scalingSuite},
 	{name: "many", measure: manySuite, slow: true},
@@ -41,17 +43,18 @@ var suites = []suite{
 
 // bench is what the suites share.
 type bench struct {
-	peers, mnist, pictures string
-	threads                int
-	overload               time.Duration
-	scratch                string // a folder that is removed at the end
-	binary                 string // numlens, freshly built
+	peers, mnist, fashion, pictures string
+	threads                         int
+	overload                        time.Duration
+	scratch                         string // a folder that is removed at the end
+	binary                          string // numlens, freshly built
 }
 
 func main() {
 	b := &bench{}
 	flag.StringVar(&b.peers, "peers", "", "`folder` with a program `run` that starts the other tools; without it numlens is timed alone")
 	flag.StringVar(&b.mnist, "mnist", "mnist", "`folder` with MNIST's four IDX files; by default they are downloaded")
+	flag.StringVar(&b.fashion, "fashion-mnist", "fashion-mnist", "`folder` with Fashion-MNIST's files, likewise")
 	flag.StringVar(&b.pictures, "pictures", "", "`folder` of labelled real pictures, in line/SET and scene/SET")
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "cores for every tool")
 	flag.DurationVar(&b.overload, "overload", time.Minute, "how long the overload suite sends requests")

@@ -146,6 +146,9 @@ func Verdict(trials []*Trial) string {
 	switch {
 	case len(trials) == 1:
 		return "There is one setting, and nothing to compare it with."
+	case tied == 1:
+		other := trials[slices.IndexFunc(trials, func(t *Trial) bool { return t.Tied })]
+		return fmt.Sprintf("Best: %s, but %s cannot be told apart from it.", trials[0].Name, other.Name)
 	case tied == 0:
 		return fmt.Sprintf("Best: %s, ahead of all others by more than chance.", trials[0].Name)
 	}
@@ -199,11 +202,11 @@ func meanHistory(histories [][]Point) []Point {
 	longest := slices.MaxFunc(histories, func(a, b []Point) int { return a[len(a)-1].Step - b[len(b)-1].Step })
 	mean, share := make([]Point, len(longest)), 1/float64(len(histories))
 	for i, point := range longest {
-		mean[i] = Point{Step: point.Step, Epoch: point.Epoch, Accuracy: new(0.0)}
+		mean[i] = Point{Step: point.Step, Epoch: point.Epoch, Rate: 1, Accuracy: new(0.0)}
 		for _, history := range histories {
 			at := history[min(i, len(history)-1)]
 			mean[i].Error += share * at.Error
-			mean[i].Rate += share * at.Rate
+			mean[i].Rate *= math.Pow(at.Rate, share) // geometric, since adaptive rates differ by powers of ten
 			*mean[i].Accuracy += share * *at.Accuracy
 		}
 	}
