@@ -48,22 +48,29 @@ func newDigitClassifier(file *bp.Model) (digitClassifier, error) {
 	return d, nil
 }
 
-// readDigits cuts an area into characters, and classifies each.
-func (r *Reader) readDigits(img image.Image, area image.Rectangle) (readings []reading) {
-	const pixels, lineHeight, smallest = 2e6, 64, 10
+func (r *Reader) byDigits() bool { return r.model.preprocessing.ForDigits() }
+
+// readCrop reads a crop of one line with either kind of model, whatever its margins.
+func (r *Reader) readCrop(img image.Image, crop picture.Quad) []reading {
+	if !r.byDigits() {
+		return r.readLine(img, crop)
+	}
+	w := r.model.borrow()
+	q, _ := w.frame(img, crop)
+	r.model.giveBack(w)
+	return r.readDigits(img, q)
+}
+
+// readDigits cuts the line that fills a quad into characters, and classifies each.
+func (r *Reader) readDigits(img image.Image, q picture.Quad) (readings []reading) {
+	const mostPixels, lineHeight = 2e6, 64
 	w := r.model.borrow()
 	defer r.model.giveBack(w)
-	q := picture.Rect(area)
-	scale, minHeight := max(lineHeight/q.Height(), 1), smallest
-	if r.line {
-		q, _ = w.frame(img, q)
-		scale, minHeight = lineHeight/q.Height(), lineHeight/3
-	}
-	scale = min(scale, math.Sqrt(pixels/q.Width()/q.Height()))
+	scale := min(lineHeight/q.Height(), math.Sqrt(mostPixels/q.Width()/q.Height()))
 	grey := picture.NewPlane(int(math.Ceil(scale*q.Width())), int(math.Ceil(scale*q.Height())))
 	picture.Sample(grey, img, q)
 
-	page := segment.Cut(grey, minHeight)
+	page := segment.Cut(grey, grey.Height/3)
 	for _, glyphs := range page.Numbers {
 		// Laid out as a line network's columns, with a blank after each, the characters get the same search and rules.
 		w.columns = append(w.columns[:0], make([]float32, 2*len(glyphs)*decode.Classes)...)

@@ -64,14 +64,12 @@ func (r *Reader) Read(ctx context.Context, img image.Image) ([]Number, error) {
 	}
 	img = picture.Flatten(img)
 	switch {
-	case r.model.preprocessing.ForDigits():
-		return r.judgeAll(r.readDigits(img, area), bounds), nil
 	case !r.line:
 		return r.readScene(ctx, img, area)
 	case area.Dx() > maxLineLength*area.Dy():
 		return nil, fmt.Errorf("a line of %d×%d pixels is too long: the limit is %d times its height", area.Dx(), area.Dy(), maxLineLength)
 	}
-	return r.judgeAll(r.readLine(img, picture.Rect(area)), bounds), nil
+	return r.judgeAll(r.readCrop(img, picture.Rect(area)), bounds), nil
 }
 
 // Decode opens the bytes of a JPEG, PNG, TIFF, BMP, WebP, GIF or Netpbm file. Unlike image.Decode,

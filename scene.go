@@ -3,33 +3,30 @@ package numlens
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"slices"
 	"sync"
 
-	"github.com/numlens/numlens/bp"
 	"github.com/numlens/numlens/internal/locate"
+	"github.com/numlens/numlens/internal/spread"
 )
 
 var embeddedDetector = sync.OnceValues(func() (*locate.Detector, error) {
-	data, err := modelFiles.ReadFile("models/detector.safetensors")
+	file, err := EmbeddedModel("detector")
 	if err != nil {
 		return nil, err
-	}
-	file, err := bp.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("the embedded detector: %w", err)
 	}
 	return locate.New(file.Net), nil
 })
 
 const (
 	// A line is read if it looks this much like a number, and so are the likeliest few of the others.
-	likelyNumber = 0.4
-	longShots    = 4
+	likelyNumber = 0.45
+	longShots    = 2
+	// leastReported is the chance of being right below which a short reading is taken for clutter.
+	leastReported = 0.3
 	// mostSecondLook is the size in pixels of the largest picture that is searched twice.
-	mostSecondLook = 1 << 20
+	mostSecondLook = 1 << 19
 )
 
 // scene is the search for numbers in one picture.
@@ -41,62 +38,61 @@ type scene struct {
 
 // readScene finds and reads the numbers in an area of a picture.
 func (r *Reader) readScene(ctx context.Context, img image.Image, area image.Rectangle) ([]Number, error) {
-	detector, err := embeddedDetector()
+	s := scene{r, img, area}
+	layout, found, err := s.search(ctx, locate.FirstLook)
 	if err != nil {
 		return nil, err
 	}
-	s := scene{r, img, area}
-	var found []reading
-	for _, look := range []locate.Look{locate.FirstLook, locate.SecondLook} {
-		layout, err := detector.Find(ctx, img, area, look)
-		if err != nil {
-			return nil, err
-		}
-		more, err := s.readLayout(ctx, layout)
+	if whole, ok := s.readAsCrop(layout, found); ok {
+		found = whole
+	} else if s.needsSecondLook(layout, found) {
+		_, more, err := s.search(ctx, locate.SecondLook)
 		if err != nil {
 			return nil, err
 		}
 		found = distinct(append(found, more...))
-		if look == locate.FirstLook {
-			if whole, ok := s.readAsCrop(layout, found); ok {
-				return r.judgeAll(whole, img.Bounds()), nil
-			}
-		}
-		if slices.ContainsFunc(found, s.convincing) || area.Dx()*area.Dy() > mostSecondLook {
-			break
-		}
 	}
 	return r.judgeAll(inReadingOrder(found), img.Bounds()), nil
 }
 
+// needsSecondLook reports whether something looks like a number, and yet none is convincing.
+func (s scene) needsSecondLook(layout locate.Layout, found []reading) bool {
+	return s.area.Dx()*s.area.Dy() <= mostSecondLook && !slices.ContainsFunc(found, s.convincing) &&
+		slices.ContainsFunc(layout.Lines, func(l locate.Line) bool { return promise(l) > likelyNumber/2 })
+}
+
 func (s scene) convincing(n reading) bool { return s.judge(n, s.area).Accepted }
+
+// search locates lines, and reads those that may hold numbers, each the right way up.
+func (s scene) search(ctx context.Context, look locate.Look) (layout locate.Layout, found []reading, err error) {
+	detector, err := embeddedDetector()
+	if err != nil {
+		return layout, nil, err
+	}
+	if layout, err = detector.Find(ctx, s.img, s.area, look); err != nil {
+		return layout, nil, err
+	}
+	lines, err := spread.Map(ctx, worthReading(layout.Lines), func(l locate.Line) turnable { return s.bothWays(l, layout.Heading, s.glanceAt) })
+	if err != nil {
+		return layout, nil, err
+	}
+	stands := layout.Heading
+	for _, t := range lines {
+		stands = stands.Add(t.vote())
+	}
+	byLine, err := spread.Map(ctx, lines, func(t turnable) []reading { return s.settle(t, stands) })
+	return layout, slices.DeleteFunc(joinProductCodes(distinct(slices.Concat(byLine...))), isClutter), err
+}
 
 // promise is how much a line looks like a number, from 0 to 1.
 func promise(l locate.Line) float64 { return l.Text * l.Digits }
 
-// readLayout reads the lines that may hold numbers, each the right way up.
-func (s scene) readLayout(ctx context.Context, layout locate.Layout) ([]reading, error) {
-	slices.SortStableFunc(layout.Lines, func(a, b locate.Line) int { return cmp.Compare(promise(b), promise(a)) })
-	var lines []turnable
-	stands, spare := layout.Heading, longShots
-	for _, line := range layout.Lines {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if promise(line) < likelyNumber {
-			if spare--; spare < 0 {
-				break
-			}
-		}
-		t := s.glanceBothWays(line, layout.Heading)
-		lines, stands = append(lines, t), stands.Add(t.vote())
+func worthReading(lines []locate.Line) []locate.Line {
+	slices.SortStableFunc(lines, func(a, b locate.Line) int { return cmp.Compare(promise(b), promise(a)) })
+	if first := slices.IndexFunc(lines, func(l locate.Line) bool { return promise(l) < likelyNumber }); first >= 0 {
+		return lines[:min(first+longShots, len(lines))]
 	}
-	var found []reading
-	for _, t := range lines {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		found = append(found, s.settle(t, stands)...)
-	}
-	return found, nil
+	return lines
 }
+
+func isClutter(n reading) bool { return n.worth() < leastReported && n.digits() < 3 }

@@ -22,12 +22,16 @@ var otherMargins = []margins{{0.1, 0.1, 0.4}, {0.42, 0.42, 0.6}, {0.3, 0.1, 0.5}
 // as surely as a whole one. While the result is unsure it tries other margins, and averages all looks.
 func (s scene) lookCloser(first side) []reading {
 	line := first.line
-	if explained(first.readings) < 1.2 && promise(line) < 0.7 {
+	if s.byDigits() || explained(first.readings) < 1.2 && promise(line) < 0.7 {
 		return first.readings
 	}
 	lookAt := func(q picture.Quad) look { return look{q, s.readQuad(s.img, q, glance)} }
-	looks := []look{{usualMargins.around(line.Quad), first.readings}, lookAt(wideMargins.around(line.Quad))}
-	looks[1].readings = slices.DeleteFunc(looks[1].readings, func(n reading) bool { return !overlap(n.quad, line.Quad) })
+	looks := []look{{usualMargins.around(line.Quad), first.readings}}
+	if q, ok := s.beyondEnds(first); ok {
+		wide := lookAt(q)
+		wide.readings = slices.DeleteFunc(wide.readings, func(n reading) bool { return !overlap(n.quad, line.Quad) })
+		looks = append(looks, wide)
+	}
 	readings, span := agree(looks), line.Quad
 	for i, m := range otherMargins {
 		// A number that only the wide look saw whole needs a second opinion.
@@ -42,6 +46,30 @@ func (s scene) lookCloser(first side) []reading {
 		readings = agree(looks)
 	}
 	return readings
+}
+
+// beyondEnds returns a line with whatever ink lies near enough to continue its numbers, and whether there is any.
+func (s scene) beyondEnds(first side) (picture.Quad, bool) {
+	const rows, usual, reach = 12, 0.6, 1.2 // the last two in heights
+	line := first.line.Quad
+	strip := margins{0, 0, wideMargins.beside}.around(line)
+	unit := line.Height() / strip.Width()
+	plane := picture.NewPlane(int(rows/unit), rows)
+	picture.Sample(plane, s.img, strip)
+	left, _, right, _, _ := picture.Content(plane)
+	from, to := extent(line, strip)
+	start, end := from, to
+	for _, n := range first.readings {
+		numberFrom, numberTo := extent(n.quad, strip)
+		if numberFrom < from+reach*unit && left < from-usual*unit {
+			start = left
+		}
+		if numberTo > to-reach*unit && right > to+usual*unit {
+			end = right
+		}
+	}
+	wide := wideMargins.around(line).Part(max(start-usual*unit, 0), 0, min(end+usual*unit, 1), 1)
+	return wide, start < from || end > to
 }
 
 // agree gives each reading the mean opinion of the looks that show all of it, and keeps the best in each place.

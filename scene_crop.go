@@ -11,27 +11,35 @@ import (
 // readAsCrop reads the whole area as one line, either way up, if it may be a crop of one.
 // It reports whether that explains the picture about as well as the numbers that were found in it.
 func (s scene) readAsCrop(layout locate.Layout, found []reading) ([]reading, bool) {
-	if !s.mayBeCrop(layout) {
+	crop, filling, ok := s.asCrop(layout)
+	if !ok {
 		return nil, false
 	}
-	q := picture.Rect(s.area)
-	whole := s.readLine(s.img, q)
-	if !s.sure(whole) || !showWayUp(whole) {
-		if turned := s.readLine(s.img, q.Turned(2)); explained(turned) > 1.3*explained(whole)+0.6 {
-			whole = turned
-		}
+	apart := func(n reading) bool { return s.convincing(n) && !liesOn(n.quad, wideMargins.around(filling.Quad)) }
+	if filling != nil && slices.ContainsFunc(found, apart) {
+		return nil, false
 	}
-	return whole, explained(found) < 1.2*explained(whole)+1
+	whole, certainty := s.bothWays(crop, layout.Heading, func(l locate.Line) side { return side{l, s.readCrop(s.img, l.Quad)} }).choose(layout.Heading)
+	for i := range whole.readings {
+		whole.readings[i].doubt(certainty)
+	}
+	return whole.readings, explained(found) < 1.2*explained(whole.readings)+1
 }
 
-// mayBeCrop reports whether the area is too low for more than a line, or a level line fills much of it.
-func (s scene) mayBeCrop(layout locate.Layout) bool {
+// asCrop returns the area as a line if it is too low for more than one, or if one fills much of it.
+func (s scene) asCrop(layout locate.Layout) (crop locate.Line, filling *locate.Line, ok bool) {
 	const lowest = 64 // pixels
-	width, height := float64(s.area.Dx()), float64(s.area.Dy())
-	if width > maxLineLength*height {
-		return false
+	crop.Quad = picture.Rect(s.area)
+	if crop.Quad.Width() > maxLineLength*crop.Quad.Height() {
+		return crop, nil, false
 	}
-	return height <= lowest || slices.ContainsFunc(layout.Lines, func(l locate.Line) bool {
-		return l.Quad.Height() > 0.3*height && (math.Abs(l.Quad.Heading().X) > 0.97 || l.Quad.Width() < 1.3*l.Quad.Height())
+	i := slices.IndexFunc(layout.Lines, func(l locate.Line) bool {
+		return l.Quad.Height() > 0.3*crop.Quad.Height() && (math.Abs(l.Quad.Heading().X) > 0.97 || l.Quad.Width() < 1.3*l.Quad.Height())
 	})
+	if i < 0 {
+		return crop, nil, s.area.Dy() <= lowest
+	}
+	filling = &layout.Lines[i]
+	crop.Upright = filling.Upright * filling.Quad.Heading().X
+	return crop, filling, true
 }

@@ -37,19 +37,23 @@ func (m margins) around(q picture.Quad) picture.Quad {
 }
 
 func (s scene) glanceAt(line locate.Line) side {
-	return side{line, s.readQuad(s.img, usualMargins.around(line.Quad), glance)}
+	q := usualMargins.around(line.Quad)
+	if s.byDigits() {
+		return side{line, s.readDigits(s.img, q)}
+	}
+	return side{line, s.readQuad(s.img, q, glance)}
 }
 
-// glanceBothWays reads a line the likelier way up, and the other way too unless that leaves no doubt.
-func (s scene) glanceBothWays(line locate.Line, stands picture.Point) turnable {
+// bothWays reads a line the likelier way up, and the other way too unless that leaves no doubt.
+func (s scene) bothWays(line locate.Line, stands picture.Point, read func(locate.Line) side) turnable {
 	if line.Upright+0.5*leaning(line, stands) < 0 {
 		line = line.Turned(2)
 	}
-	first := s.glanceAt(line)
-	if line.Upright > 0.85 || showWayUp(first.readings) && (line.Upright > 0.5 || s.sure(first.readings)) {
+	first, looks := read(line), line.Upright+0.5*leaning(line, stands)
+	if looks > 1.1 || line.Upright > 0.85 || s.byDigits() || showWayUp(first.readings) && (looks > 0.5 || s.sure(first.readings)) {
 		return turnable{first, {line: line.Turned(2)}}
 	}
-	return turnable{first, s.glanceAt(line.Turned(2))}
+	return turnable{first, read(line.Turned(2))}
 }
 
 // leaning is from 1, if a line stands as the picture does, to -1 if it is upside down in it.
@@ -80,19 +84,25 @@ func (t turnable) vote() picture.Point {
 	return line.Quad.Heading().Mul(explained(t[0].readings) - explained(t[1].readings) - line.Votes())
 }
 
-// settle chooses a line's way up, and looks closer if it is unsure.
-func (s scene) settle(t turnable, stands picture.Point) []reading {
+// choose returns the side that is the right way up, and how likely that is.
+func (t turnable) choose(stands picture.Point) (side, float64) {
 	odds := t.advantage() + 0.25*leaning(t[0].line, stands) + 0.15*t[0].line.Upright
-	if odds < 0 {
+	if odds < 0 && t[1].readings != nil {
 		t[0], t[1], odds = t[1], t[0], -odds
 	}
-	readings := s.lookCloser(t[0])
+	sameText := func(a, b reading) bool { return a.text() == b.text() }
+	if odds < 0.1 && len(t[1].readings) > 0 && !slices.EqualFunc(t[0].readings, t[1].readings, sameText) {
+		return t[0], 0.5 // it reads as well the other way up, and nothing says which is meant
+	}
+	return t[0], 1
+}
+
+// settle chooses a line's way up, and looks closer if it is unsure.
+func (s scene) settle(t turnable, stands picture.Point) []reading {
+	chosen, certainty := t.choose(stands)
+	readings := s.lookCloser(chosen)
 	for i := range readings {
-		n := &readings[i]
-		n.doubt(plausibility(t[0].line, *n))
-		if odds < 0.1 && len(t[1].readings) > 0 && !slices.ContainsFunc(t[1].readings, func(turned reading) bool { return turned.text() == n.text() }) {
-			n.doubt(0.5) // it reads as well the other way up, and nothing says which is meant
-		}
+		readings[i].doubt(certainty * plausibility(chosen.line, readings[i]))
 	}
 	return readings
 }

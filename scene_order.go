@@ -9,10 +9,12 @@ import (
 	"github.com/numlens/numlens/internal/picture"
 )
 
+// worth is the number of digits that a reading can be expected to have right, all doubts counted.
+func (n reading) worth() float64 { return float64(n.digits()) * n.probability() * (1 - n.doubted) }
+
 // distinct keeps, of the readings that lie on each other, the one that explains most.
 func distinct(readings []reading) []reading {
-	worth := func(n reading) float64 { return float64(n.digits()) * n.probability() * (1 - n.doubted) }
-	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(worth(b), worth(a)) })
+	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(b.worth(), a.worth()) })
 	ranks, rivals := make([]int, len(readings)), make([][]int, len(readings))
 	for i := range ranks {
 		ranks[i] = i

@@ -11,9 +11,8 @@ import (
 // Line is a stretch of text that may hold a number.
 type Line struct {
 	// Quad fits the characters closely, and reads from left to right as far as its angle allows.
+	// Words far from any digit are left out.
 	Quad picture.Quad
-	// Whole is the line that Quad is a part of: words far from any digit are left out of Quad.
-	Whole picture.Quad
 	// Text is how much the line looks like text, and Digits how much its likeliest part
 	// looks like a number. Both go from 0 to 1.
 	Text, Digits float64
@@ -23,7 +22,7 @@ type Line struct {
 
 // Turned returns the line as read after so many quarter turns.
 func (l Line) Turned(quarters int) Line {
-	l.Quad, l.Whole = l.Quad.Turned(quarters), l.Whole.Turned(quarters)
+	l.Quad = l.Quad.Turned(quarters)
 	l.Upright *= [...]float64{1, 0, -1, 0}[quarters&3]
 	return l
 }
@@ -43,7 +42,6 @@ const (
 // lines returns the parts of a run that look like numbers, or all of it if none does.
 func (r *run) lines() []Line {
 	slices.SortFunc(r.marks, func(a, b *mark) int { return cmp.Compare(r.along(a.at), r.along(b.at)) })
-	whole := r.line()
 	var lines []Line
 	digits := r.smoothDigits()
 	for first := 0; first < len(digits); first++ {
@@ -67,11 +65,12 @@ func (r *run) lines() []Line {
 		if line.Quad.Heading().Dot(r.heading) < 0 {
 			line = line.Turned(2)
 		}
-		line.Whole, line.Digits = whole.Quad, slices.Max(digits[first:last+1])
+		line.Digits = slices.Max(digits[first:last+1])
 		lines, first = append(lines, line), last
 	}
 	if lines == nil {
-		whole.Whole, whole.Digits = whole.Quad, slices.Max(digits)
+		whole := r.line()
+		whole.Digits = slices.Max(digits)
 		return []Line{whole}
 	}
 	return lines

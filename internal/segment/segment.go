@@ -1,4 +1,4 @@
-// Package segment cuts a picture into single characters and groups them into
+// Package segment cuts a line into single characters and groups them into
 // numbers, for the models that classify one digit at a time.
 package segment
 
@@ -10,9 +10,9 @@ import (
 	"github.com/numlens/numlens/internal/picture"
 )
 
-// Page is a picture cut into characters.
+// Page is a line cut into characters.
 type Page struct {
-	// Numbers are in reading order.
+	// Numbers go from left to right.
 	Numbers [][]Glyph
 	ink     picture.Plane
 	labels  []int32
@@ -44,7 +44,7 @@ func Cut(grey *picture.Plane, minHeight int) *Page {
 			page.Numbers = append(page.Numbers, glyphs)
 		}
 	}
-	page.sort()
+	slices.SortStableFunc(page.Numbers, func(a, b []Glyph) int { return cmp.Compare(a[0].Bounds.Min.X, b[0].Bounds.Min.X) })
 	return page
 }
 
@@ -102,19 +102,6 @@ func gather(seed *blob, near []*blob) []*blob {
 	}
 	slices.SortStableFunc(members, func(a, b *blob) int { return cmp.Compare(a.Min.X, b.Min.X) })
 	return members
-}
-
-// sort puts the numbers in rows from the top, and each row from the left.
-func (p *Page) sort() {
-	slices.SortStableFunc(p.Numbers, func(a, b []Glyph) int { return cmp.Compare(Bounds(a).Min.Y, Bounds(b).Min.Y) })
-	for rest := p.Numbers; len(rest) > 0; {
-		first, count := Bounds(rest[0]), 1
-		for count < len(rest) && Bounds(rest[count]).Min.Y < (first.Min.Y+first.Max.Y)/2 {
-			count++
-		}
-		slices.SortStableFunc(rest[:count], func(a, b []Glyph) int { return cmp.Compare(a[0].Bounds.Min.X, b[0].Bounds.Min.X) })
-		rest = rest[count:]
-	}
 }
 
 // Bounds returns the rectangle around some glyphs.

@@ -53,7 +53,7 @@ func TestCutGroupsCharactersIntoNumbers(t *testing.T) {
 	c.ring(2, 2, 496, 196)
 	c.write(20, 24, "-00.0")
 	c.write(300, 20, "0:0=")
-	c.write(20, 100, "80    0")
+	c.write(30, 100, "80    0")
 	for _, light := range []bool{false, true} {
 		if light {
 			c.Invert()
@@ -67,10 +67,10 @@ func TestCutGroupsCharactersIntoNumbers(t *testing.T) {
 			}
 			got = append(got, strings.ReplaceAll(string(text), "\x00", "d"))
 		}
-		if got := strings.Join(got, " "); got != "-dd.d d:dd ddd d" {
+		if got := strings.Join(got, " "); got != "-dd.d ddd d d:dd" {
 			t.Fatalf("light ink %v: got %q", light, got)
 		}
-		if got := Bounds(page.Numbers[1]); got != image.Rect(300, 20, 395, 50) {
+		if got := Bounds(page.Numbers[3]); got != image.Rect(300, 20, 395, 50) {
 			t.Errorf("light ink %v: got bounds %v", light, got)
 		}
 	}
