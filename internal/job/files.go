@@ -3,7 +3,6 @@ package job
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -97,9 +96,12 @@ func IsPicture(path string) bool {
 		return true
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 512))
+	start, err := readStart(file)
 	return err != nil || picture.HasSignature(start)
 }
+
+// readStart reads enough to tell a file's format.
+func readStart(file io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(file, 512)) }
 
 // Inputs loads the pictures one after another.
 func (l Listing) Inputs() iter.Seq[Input] {
@@ -112,7 +114,7 @@ func (l Listing) Inputs() iter.Seq[Input] {
 	}
 }
 
-// Load reads a file, or standard input, to its end.
+// Load reads a file, or standard input. Of one that is no picture, and may be a film, it takes only the start.
 func Load(path string) Input {
 	data, err := load(path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -134,11 +136,16 @@ func load(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() <= picture.MaxBytes {
-		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		if size, err := data.ReadFrom(io.LimitReader(file, picture.MaxBytes+1)); size <= picture.MaxBytes {
-			return data.Bytes(), err
-		}
+	if info.Size() > picture.MaxBytes {
+		return nil, picture.ErrTooLarge
 	}
-	return nil, fmt.Errorf("the file is larger than the limit of %d MiB", picture.MaxBytes>>20)
+	start, err := readStart(file)
+	if err != nil || !picture.HasSignature(start) {
+		return start, err
+	}
+	data := bytes.NewBuffer(append(make([]byte, 0, info.Size()+bytes.MinRead), start...))
+	if _, err = data.ReadFrom(io.LimitReader(file, picture.MaxBytes)); data.Len() > picture.MaxBytes {
+		return nil, picture.ErrTooLarge // a pipe has no size to go by
+	}
+	return data.Bytes(), err
 }

@@ -133,3 +133,13 @@ func TestABadOptionIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheStartOfAFilmIsLoaded(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "film.jpg")
+	if err := os.WriteFile(path, make([]byte, 1<<20), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if input := Load(path); len(input.Data) > 1000 || Opens(input) {
+		t.Errorf("loaded %d bytes, with %v", len(input.Data), input.Err)
+	}
+}

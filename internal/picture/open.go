@@ -16,6 +16,9 @@ const (
 	MaxPages  = 10_000      // of a file
 )
 
+// ErrTooLarge is the error for a file of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+
 // Decode returns the picture in a file's bytes, or its first page, flattened
 // and the way up that a viewer shows it. The format is told from the content.
 // Errors give the cause alone, to follow the file's name.
@@ -61,7 +64,7 @@ func pagesOf(data []byte) []page {
 	case len(data) == 0:
 		return []page{{err: errors.New("the file is empty")}}
 	case len(data) > MaxBytes:
-		return []page{{err: fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)}}
+		return []page{{err: ErrTooLarge}}
 	case f == nil:
 		return []page{{err: errors.New("not a picture in a format that is read: JPEG, PNG, TIFF, BMP, WebP, GIF or Netpbm")}}
 	case f.pages == nil:
