@@ -3,7 +3,6 @@ package numlens
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/numlens/numlens/bp"
 	"github.com/numlens/numlens/internal/decode"
@@ -104,7 +103,7 @@ func (w *workspace) readSampled(q picture.Quad, v view) []reading {
 	columnWidth := w.predictColumns()
 	digitHeight := digitShare * picture.LineHeight * (1 + v.stretch) / columnWidth // in columns
 	numbers := w.decoder.Numbers(w.columns, int(numberGap*digitHeight))
-	share := func(column float64) float64 { return min(max((column+0.5)*columnWidth/float64(w.line.Width), 0), 1) }
+	share := func(column float64) float64 { return min(max(column*columnWidth/float64(w.line.Width), 0), 1) }
 	readings := make([]reading, len(numbers))
 	for i, number := range numbers {
 		half := 0.45 * digitHeight
@@ -133,84 +132,4 @@ func (w *workspace) predictColumns() (columnWidth float64) {
 		w.columns = append(w.columns, out.Data[first*decode.Classes:end*decode.Classes]...)
 	}
 	return columnWidth
-}
-
-// view is a way of looking at a line. The zero value is the plain one.
-type view struct {
-	margin  float64 // added above and below, in heights
-	stretch float64 // added to the width, as a share of it
-	negate  bool
-}
-
-func (v view) reframe(q picture.Quad) picture.Quad {
-	if v.margin == 0 {
-		return q
-	}
-	return q.Part(0, -v.margin, 1, 1+v.margin)
-}
-
-// otherViews are tried in turn on an unsure line.
-var otherViews = []view{{margin: -0.06, stretch: 0.15}, {margin: 0.08, stretch: -0.1}, {negate: true}}
-
-// scrutinise looks again at an unsure line, and averages what the looks show.
-func (r *Reader) scrutinise(w *workspace, img image.Image, q picture.Quad, first []reading) []reading {
-	const longest = 200 // heights
-	if r.sure(first) || q.Width() > longest*q.Height() {
-		return first
-	}
-	looks := append(make([][]reading, 0, 8), first)
-	for _, v := range otherViews {
-		looks = append(looks, w.look(img, q, v))
-	}
-	return average(looks, q)
-}
-
-// sure reports whether more looks would be wasted.
-func (r *Reader) sure(readings []reading) bool {
-	const certain = 0.97
-	return len(readings) > 0 && !slices.ContainsFunc(readings, func(n reading) bool {
-		choice, broken := r.choose(n.candidates)
-		return broken != "" || choice.Probability < certain
-	})
-}
-
-// average takes the numbers of the look that explains most digits, and mixes in what the others saw in their places.
-func average(looks [][]reading, q picture.Quad) []reading {
-	best, most := 0, 0.0
-	for i, look := range looks {
-		var explained float64
-		for _, n := range look {
-			explained += float64(n.digits()) * n.probability()
-		}
-		if explained > most {
-			best, most = i, explained
-		}
-	}
-	weight := 1 / float64(len(looks))
-	for i := range looks[best] {
-		n := &looks[best][i]
-		n.candidates = n.candidates.Mix(weight, nil, 0)
-		for k, look := range looks {
-			if k != best {
-				n.candidates = n.candidates.Mix(1, samePlace(look, *n, q), weight)
-			}
-		}
-	}
-	return looks[best]
-}
-
-// samePlace returns the candidates of the reading that overlaps n most along the line q, if any does.
-func samePlace(readings []reading, n reading, q picture.Quad) (candidates decode.Candidates) {
-	direction := q[1].Sub(q[0])
-	along := func(n reading, u float64) float64 {
-		p := n.quad.At(u, 0.5)
-		return p.X*direction.X + p.Y*direction.Y
-	}
-	most := 0.0
-	for _, other := range readings {
-		if overlap := min(along(n, 1), along(other, 1)) - max(along(n, 0), along(other, 0)); overlap > most {
-			candidates, most = other.candidates, overlap
-		}
-	}
-	return candidates
 }

@@ -80,7 +80,7 @@ func agree(looks []look) (readings []reading) {
 			count := 1.0
 			for j, other := range looks {
 				if j != i && shows(other.quad, n.quad) {
-					n.candidates = n.candidates.Mix(count/(count+1), samePlace(other.readings, n, own.quad), 1/(count+1))
+					n.candidates = n.candidates.Mix(count/(count+1), samePlace(other.readings, n, own.quad).candidates, 1/(count+1))
 					count++
 				}
 			}

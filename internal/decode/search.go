@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	beamWidth = 24
+	beamWidth = 16
 	// negligible is the share of the best text's probability below which a text is dropped.
 	negligible = 2e-4
 )
@@ -54,6 +54,7 @@ func (s *search) run(columns Columns, start, end int) []hypothesis {
 		for _, h := range s.beam {
 			s.extend(h, columns.at(column), column, floor)
 		}
+		s.next = slices.DeleteFunc(s.next, func(h hypothesis) bool { return h.probability() < floor/8 })
 		slices.SortFunc(s.next, func(a, b hypothesis) int { return cmp.Compare(b.probability(), a.probability()) })
 		s.beam, s.next = s.next[:min(len(s.next), beamWidth)], s.beam
 	}

@@ -19,8 +19,9 @@ var lineRecipe = recipe{
 		Method: bp.Muon, Loss: bp.CTC, Rate: 0.002, WeightDecay: 0.05, Schedule: bp.Plateau,
 		Batch: 64, Steps: 42000, ReportEvery: 500,
 	},
-	samples:  func(s *synth.Synthesiser) bp.Samples { return lines{s} },
-	describe: describeLineModel,
+	samples:   func(s *synth.Synthesiser) bp.Samples { return lines{s} },
+	describe:  describeLineModel,
+	calibrate: calibrate,
 }
 
 func describeLineModel(model *bp.Model, _ synth.Sources) error {

@@ -20,6 +20,8 @@ type recipe struct {
 	samples       func(*synth.Synthesiser) bp.Samples
 	// describe fills in what a reader needs besides the trained network.
 	describe func(*bp.Model, synth.Sources) error
+	// calibrate, if set, completes the saved model.
+	calibrate func(ctx context.Context, path string, sources synth.Sources) error
 }
 
 // training is one run of a recipe.
@@ -67,7 +69,10 @@ func (t training) run(ctx context.Context, log io.Writer) error {
 	if err := t.describe(model, t.sources); err != nil {
 		return err
 	}
-	return model.Save(t.out)
+	if err := model.Save(t.out); err != nil || t.calibrate == nil {
+		return err
+	}
+	return t.calibrate(ctx, t.out, t.sources)
 }
 
 // resume returns the checkpoint, or a new network if there is none.
