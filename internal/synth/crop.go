@@ -37,7 +37,7 @@ func planCrop(d dice, st *style, width int) crop {
 		rise, taper := clamp(tilt*length, -0.6, 0.6), d.sometimes(0.3, -0.15, 0.15)
 		c.rise = [2]float32{rise + taper, rise - taper}
 		c.shear = rise/length + d.sometimes(0.4, -0.22, 0.22)
-		c.bow = d.sometimes(0.15, -0.3, 0.3) * min(length/3, 1)
+		c.bow = d.sometimes(0.2, -0.36, 0.36) * min(length/3, 1)
 	}
 	return c
 }

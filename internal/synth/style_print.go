@@ -53,7 +53,7 @@ func drawPrint(l *layout) {
 		f.weight, f.outline = 0.045, l.between(0.035, 0.06)
 	}
 	l.tracking = l.between(-0.05, 0.08) + l.sometimes(0.3, 0, 0.5)
-	text := l.anyText(l.dice, l.capacity(f), 0.22, 0.2)
+	text := l.anyText(l.dice, l.capacity(f), 0.2, 0.24)
 	if label(text) == text && l.chance(0.12) {
 		l.cell = f.pitch() // as a till prints, with a whole cell for a point
 	}

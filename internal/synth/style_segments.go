@@ -182,7 +182,7 @@ func drawDisplay(l *layout) {
 	for range l.IntN(3) {
 		l.addSmallPrint()
 	}
-	if l.chance(0.12) && l.room > 2 {
+	if l.chance(0.18) && l.room > 2 {
 		l.addIndicators()
 	}
 	if l.chance(0.3) { // room for a unit, or unused places
@@ -231,15 +231,15 @@ func (l *layout) setSegments() {
 		l.extent = l.extent.union(l.touched)
 		at.x += f.pitch()
 	}
-	if n < 3 || l.chance(0.72) {
+	if n < 3 || l.chance(0.66) {
 		l.set(f, displayText(l.dice, n), at)
 		return
 	}
 	decimals := pick(l.dice, []int{1, 1, 1, 2})
 	at = l.set(f, meterReading(l.dice, n-decimals)+pick(l.dice, []string{".", ".", ""}), at)
-	at.size = l.between(0.42, 0.8)
+	at.size = l.between(0.38, 0.8)
 	at.y = 1 - at.size + l.sometimes(0.3, 0, 0.15)
-	if at.size < 0.6 && l.chance(0.5) {
+	if at.size < 0.62 && l.chance(0.7) {
 		l.aside(l.plainPrint(), pick(l.dice, units), spot{point: point{at.x - 0.05, at.y - 0.5}, size: l.between(0.25, 0.38)})
 	}
 	f.half = point{f.half.x * 1.25, f.half.y * 1.25}
@@ -250,7 +250,7 @@ func (l *layout) setSegments() {
 func drawSilkScreen(l *layout) {
 	f := l.segmentFace()
 	f.round, f.jitter, f.gap, f.slant = l.chance(0.75), l.sometimes(0.6, 0, 0.015), l.between(-0.06, 0.075), l.sometimes(0.2, 0, 0.12)
-	if l.chance(0.12) { // too much ink
+	if l.chance(0.2) { // too much ink
 		f.half, f.width = point{l.between(0.09, 0.13), l.between(0.08, 0.11)}, l.between(0.58, 0.7)
 	}
 	f.oneShift, f.narrowOne = pick(l.dice, []float32{0, 0, 0, 0.5, 1}), l.chance(0.2)

@@ -103,6 +103,8 @@ var (
 // mixed is a number beside letters or symbols.
 func (s *Synthesiser) mixed(d dice, n int) string {
 	switch kind := d.IntN(14); {
+	case n > 6 && d.chance(0.4):
+		return s.phrase(d, n)
 	case kind > 12:
 		return number(d, n-1) + "%"
 	case kind > 9:
@@ -123,6 +125,22 @@ func (s *Synthesiser) mixed(d dice, n int) string {
 	}
 	word := s.word(d, d.count(2, n-1))
 	return number(d, n-len(word)-1) + " " + word
+}
+
+// littleWords stand between numbers, and many of their letters look like digits.
+var littleWords = strings.Fields("of to or on is so at by in and for x No. Qty Lot lb oz l g s OF TO OR ON IS NO BOX")
+
+// phrase has numbers and words by turns.
+func (s *Synthesiser) phrase(d dice, n int) string {
+	var parts []string
+	for isNumber := d.chance(0.65); n > 0; isNumber = !isNumber {
+		part := number(d, d.count(1, min(n, 5)))
+		if !isNumber {
+			part = pick(d, []string{pick(d, littleWords), s.word(d, d.count(1, min(n, 6)))})
+		}
+		parts, n = append(parts, part), n-len(part)-1
+	}
+	return strings.Join(parts, " ")
 }
 
 // serial leaves out I and O, as real serial numbers do.
