@@ -118,7 +118,7 @@ func (d *Decoder) number(columns Columns, start, end int) (number Number, ok boo
 		}
 		number.Candidates.add(string(d.text), h.probability())
 	}
-	number.Candidates.sort()
+	number.Candidates.favourUsualMarks()
 	return number, best > 0
 }
 

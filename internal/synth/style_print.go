@@ -36,6 +36,9 @@ func (f *printFace) draw(c *canvas, r rune, at spot) float32 {
 	}
 	size, how := at.size*(1+f.normal(f.jitter/2)), f.impression
 	how.level *= 1 - f.between(0, f.uneven)
+	if r == '.' && f.chance(0.1) { // the smallest mark is the first to fade
+		how.level *= f.between(0.12, 0.6)
+	}
 	left, taken := at.place((g.advance + 1.5*f.weight) * size)
 	top := at.y + f.normal(f.jitter)
 	c.stamp(g, point{left, top}, size, how)
