@@ -60,6 +60,14 @@ func TestEveryRecipeLearnsTheDigits(t *testing.T) {
 	}
 }
 
+func TestBestHasANetForPicturesOfAnySize(t *testing.T) {
+	for side := 4; side <= 512; side++ {
+		if _, err := spec(convolutions(side), &dataset.Set{Format: dataset.Format{Shape: bp.Shape{Height: side, Width: side + 3, Channels: 3}, Classes: []string{"a", "b"}}}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestSmoothingLeavesTheNetAsSureAsItIsRight(t *testing.T) {
 	run := finish(t.Context(), t, jobOf("recipe mlp net 64-40-10 rate 0.02 epochs 20 smoothing 0.2"), Watcher{})
 	var confidence float64

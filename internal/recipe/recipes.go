@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/numlens/numlens/bp"
 	"github.com/numlens/numlens/dataset"
@@ -57,32 +58,38 @@ func cnn(p *Plan, data *dataset.Set) string {
 	return "conv16:k5:p0-pool2-conv32:k5:p0-pool2-128"
 }
 
-// best trains for about as long on any data of one shape, within limits.
+// best suits its net to the data's shape, and its length to the data's size:
+// four times the samples take twice as long.
 func best(p *Plan, data *dataset.Set) string {
-	p.Settings = bp.Settings{Method: bp.Muon, Loss: bp.CrossEntropy, Schedule: bp.Plateau, Rate: 0.005, WeightDecay: 0.1, Smoothing: 0.1}
-	p.Batch = min(max(data.Len()/20/16*16, 16), 256)
-	p.Epochs = min(max(240000/data.Len(), 4), 40)
+	batch := min(max(data.Len()/20/16*16, 16), 128)
 	side := min(data.Shape.Height, data.Shape.Width)
 	if side < 4 {
-		p.Method, p.Schedule, p.Rate, p.Smoothing = bp.Adam, bp.Cosine, 0.003, 0.02
-		p.Epochs = min(max(600000/data.Len(), 5), 60)
+		p.Settings = bp.Settings{Method: bp.Adam, Loss: bp.CrossEntropy, Schedule: bp.Cosine, Rate: 0.003, WeightDecay: 0.1, Smoothing: 0.02}
+		p.Batch, p.Epochs = batch, min(max(600000/data.Len(), 5), 60)
 		return "128-64"
 	}
+	p.Settings = bp.Settings{Method: bp.Muon, Loss: bp.CrossEntropy, Schedule: bp.Linear, Rate: 0.015, Momentum: 0.9, WeightDecay: 0.05, Smoothing: 0.1}
+	p.Batch, p.Epochs = batch, min(max(int(750/math.Sqrt(float64(data.Len()))), 2), 60)
 	switch picture.Preprocessing(data.Preprocessing) {
 	case picture.MNIST, picture.UCI:
 		p.Augment = warped
 	case picture.Zoning: // features, not pixels
 	default:
-		p.Augment = shifted
+		p.Augment, p.Epochs = shifted, 2*p.Epochs // photographs hold more to learn than strokes
 	}
-	if side < 16 {
-		return "conv16:bn-conv32:bn-pool2-conv64:bn-64:bn"
+	return convolutions(side)
+}
+
+// convolutions returns best's hidden layers for pictures whose shorter side is given.
+func convolutions(side int) string {
+	if side < 19 {
+		return "conv16:bn-conv32:bn-pool2-conv64:bn-pool2-64:bn"
 	}
-	hidden := "conv32:k5:s2:bn-conv32:bn"
-	for side /= 2; side >= 8; side /= 2 {
-		hidden += "-pool2-conv64:bn-conv64:bn"
+	hidden := "conv32:k5:s2:p0:bn"
+	for side = (side - 3) / 2; side >= 18; side = (side + 1) / 2 {
+		hidden += "-conv32:s2:bn"
 	}
-	return hidden + "-pool2-128:bn"
+	return hidden + "-conv32:p0:bn-pool2-conv64:bn-conv64:p0:bn-96:bn"
 }
 
 // spec puts a recipe's hidden layers between the data's inputs and its classes.
