@@ -8,5 +8,8 @@ linters:
       mode: restricted
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: internal/kernel/generate/ # avo is meant to read like assembly
+        text: dot-imports
 formatters:
   enable: [gofmt]

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/numlens/numlens"
@@ -84,7 +83,7 @@ func suggestions(numbers []numlens.Number, line bool) []numlens.Number {
 		}
 		b := number.Box
 		area := (b[2][0]-b[0][0])*(b[3][1]-b[1][1]) - (b[3][0]-b[1][0])*(b[2][1]-b[0][1])
-		return float64(area) * (1 + number.Confidence)
+		return float64(area) * number.Confidence
 	}
 	sorted := append([]numlens.Number{}, numbers...)
 	slices.SortStableFunc(sorted, func(a, b numlens.Number) int { return cmp.Compare(prominence(b), prominence(a)) })
@@ -119,13 +118,14 @@ func (l *labeller) about(answer func(http.ResponseWriter, *http.Request, *questi
 	}
 }
 
-// show sends a picture as it is if browsers know its format, and as a PNG if not.
+// show sends a JPEG as it is, and any other picture as the reader saw it: a browser
+// knows no TIFF, and shows 12 bits stored in 16 as black.
 func (l *labeller) show(w http.ResponseWriter, _ *http.Request, q *question) error {
 	input := job.Load(filepath.Join(l.Dir, q.File))
 	if input.Err != nil {
 		return refusef(http.StatusNotFound, "%s: %v", q.File, input.Err)
 	}
-	if !strings.HasPrefix(http.DetectContentType(input.Data), "image/") {
+	if http.DetectContentType(input.Data) != "image/jpeg" {
 		img, err := numlens.Decode(input.Data)
 		if err != nil {
 			return refusef(http.StatusUnprocessableEntity, "%s: %v", q.File, err)
