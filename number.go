@@ -42,9 +42,9 @@ func boxOf(q picture.Quad, bounds image.Rectangle) (box Box) {
 	return box
 }
 
-func (b Box) quad() (q picture.Quad) {
-	for i, corner := range b {
-		q[i] = picture.Point{X: float64(corner[0]), Y: float64(corner[1])}
-	}
-	return q
+// Bounds returns the smallest upright rectangle that holds the box.
+func (b Box) Bounds() image.Rectangle {
+	return image.Rect(
+		min(b[0][0], b[1][0], b[2][0], b[3][0]), min(b[0][1], b[1][1], b[2][1], b[3][1]),
+		max(b[0][0], b[1][0], b[2][0], b[3][0]), max(b[0][1], b[1][1], b[2][1], b[3][1]))
 }

@@ -130,7 +130,7 @@ func (t *tuner) search(ctx context.Context, img image.Image, digits string) (pla
 	for _, number := range numbers {
 		read := digitsOf(number.Text)
 		if distance := score.Distance(digits, read); distance < best.distance {
-			best = place{quad: number.Box.quad(), read: read, distance: distance}
+			best = place{quad: picture.Corners(number.Box), read: read, distance: distance}
 		}
 	}
 	// A box with too few or too many digits may end in the wrong place, on either side.

@@ -31,6 +31,7 @@ var suites = []suite{
 	{name: "recipes", measure: recipesSuite, slow: true},
 	{name: "reading", measure: readingSuite},
 	{name: "scaling", measure: scalingSuite},
+	{name: "page", measure: pageSuite},
 	{name: "many", measure: manySuite, slow: true},
 	{name: "http", measure: httpSuite},
 	{name: "overload", measure: overloadSuite, slow: true},

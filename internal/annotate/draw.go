@@ -49,7 +49,7 @@ func drawOn(img image.Image, numbers []numlens.Number) (*image.RGBA, error) {
 	draw.Draw(canvas, bounds, image.White, image.Point{}, draw.Src)
 	draw.Draw(canvas, img.Bounds(), img, img.Bounds().Min, draw.Src)
 	for i, number := range numbers {
-		outline(canvas, quadOf(number.Box), max(labels[i].area.Dy()/16, 1), labels[i].colour)
+		outline(canvas, picture.Corners(number.Box), max(labels[i].area.Dy()/16, 1), labels[i].colour)
 	}
 	for _, l := range labels {
 		draw.Draw(canvas, l.area, l.colour, image.Point{}, draw.Src)
@@ -70,29 +70,19 @@ func newLabel(number numlens.Number, bounds image.Rectangle) (l label, err error
 	if err != nil {
 		return l, err
 	}
-	size := max(min(0.6*quadOf(number.Box).Height(), float64(max(bounds.Dx(), bounds.Dy()))/30), 13)
+	size := max(min(0.6*picture.Corners(number.Box).Height(), float64(max(bounds.Dx(), bounds.Dy()))/30), 13)
 	if l.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: size, DPI: 72}); err != nil {
 		return l, err
 	}
 	width, height := font.MeasureString(l.face, l.text).Ceil(), l.face.Metrics().Height.Ceil()
 
-	var box image.Rectangle
-	for _, corner := range number.Box {
-		box = box.Union(image.Rect(corner[0], corner[1], corner[0]+1, corner[1]+1))
-	}
+	box := number.Box.Bounds()
 	at := image.Pt(max(min(box.Min.X, bounds.Max.X-width), bounds.Min.X), box.Min.Y-height)
 	if at.Y < bounds.Min.Y {
-		at.Y = box.Max.Y - 1
+		at.Y = box.Max.Y
 	}
 	l.area = image.Rect(0, 0, width, height).Add(at)
 	return l, nil
-}
-
-func quadOf(box numlens.Box) (quad picture.Quad) {
-	for i, corner := range box {
-		quad[i] = picture.Point{X: float64(corner[0]), Y: float64(corner[1])}
-	}
-	return quad
 }
 
 // outline drags a square pen, of twice reach across, round a quad.

@@ -44,6 +44,14 @@ func Rect(r image.Rectangle) Quad {
 	return Box(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y))
 }
 
+// Corners returns the quad with these x and y, in whole pixels.
+func Corners(corners [4][2]int) (q Quad) {
+	for i, corner := range corners {
+		q[i] = Point{float64(corner[0]), float64(corner[1])}
+	}
+	return q
+}
+
 // Width returns the mean length of the top and bottom edges.
 func (q Quad) Width() float64 { return (q[1].Sub(q[0]).Length() + q[2].Sub(q[3]).Length()) / 2 }
 

@@ -116,10 +116,7 @@ func thumbnail(miss assess.Miss) template.URL {
 	}
 	part := img.Bounds()
 	if miss.Box != nil {
-		var around image.Rectangle
-		for _, corner := range miss.Box {
-			around = around.Union(image.Rect(corner[0]-1, corner[1]-1, corner[0]+1, corner[1]+1))
-		}
+		around := miss.Box.Bounds()
 		part = part.Intersect(around.Inset(-max(around.Dx(), around.Dy(), part.Dy()/8)))
 	}
 	longest := max(part.Dx(), part.Dy(), thumbnailSide)

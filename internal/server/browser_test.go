@@ -28,7 +28,7 @@ func TestPages(t *testing.T) {
 		t.Skip("no chromium on PATH")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1200, 900))
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1200, 900), chromedp.WSURLReadTimeout(2*time.Minute))
 	for _, name := range []string{"disable-quic", "disable-component-update", "use-fake-device-for-media-stream", "use-fake-ui-for-media-stream"} {
 		options = append(options, chromedp.Flag(name, true))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/numlens/numlens"
 	"github.com/numlens/numlens/internal/job"
 	"github.com/numlens/numlens/internal/labels"
+	"github.com/numlens/numlens/internal/picture"
 )
 
 // Labelling describes a round of labelling.
@@ -81,9 +82,8 @@ func suggestions(numbers []numlens.Number, line bool) []numlens.Number {
 		if !number.Accepted && number.Reason != numlens.ReasonUnsure {
 			return number.Confidence - 1
 		}
-		b := number.Box
-		area := (b[2][0]-b[0][0])*(b[3][1]-b[1][1]) - (b[3][0]-b[1][0])*(b[2][1]-b[0][1])
-		return float64(area) * number.Confidence
+		quad := picture.Corners(number.Box)
+		return quad.Width() * quad.Height() * number.Confidence
 	}
 	sorted := append([]numlens.Number{}, numbers...)
 	slices.SortStableFunc(sorted, func(a, b numlens.Number) int { return cmp.Compare(prominence(b), prominence(a)) })

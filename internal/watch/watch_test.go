@@ -174,6 +174,7 @@ func TestOnlyNewContentsAreNews(t *testing.T) {
 	r.check(os.WriteFile(r.path("b.png"), other, 0o666))
 	r.want("b.png", other)
 	r.check(os.Remove(r.path("b.png")))
+	r.wantNothing()
 	r.add("b.png", other)
 	r.want("b.png", other)
 	r.add("new/folder/c.png", other)
