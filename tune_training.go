@@ -22,7 +22,7 @@ func (t *tuner) steps() int {
 	for _, e := range t.training {
 		length += e.length() / float64(len(t.training))
 	}
-	return int(50*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 50
+	return int(34*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 100
 }
 
 // train returns the networks that are worth handing back, the most promising first.
