@@ -27,7 +27,7 @@ func (l *dense) forward(in, out *Tensor) bool {
 		l.sparse = l.nonZero.Density() < sparseBelow
 	}
 	if l.sparse {
-		l.nonZero.Set(in.Data, in.Count, l.inputs)
+		l.nonZero.SetInBlocks(in.Data, in.Count, l.inputs)
 		l.nonZero.Multiply(l.product(out))
 	} else {
 		l.multiplier.Multiply(plain(&l.x, in.Data, in.Count, l.inputs), l.product(out))

@@ -96,6 +96,9 @@ func plan(spec Spec) (*Net, error) {
 				inputs = float64(shapes[i].Size())
 			}
 			b.outputs, b.stride = layer.Size, (layer.Size+kernel.Lanes-1)&^(kernel.Lanes-1)
+			if layer.Kind == Dense && b.stride%256 == 0 {
+				b.stride += kernel.Lanes // else the rows would share a few cache sets
+			}
 			if float64(end)+(inputs+2)*float64(b.stride) > maxWeights {
 				return nil, layer.blame(i, fmt.Errorf("the net would pass the limit of %d weights", maxWeights))
 			}

@@ -126,6 +126,17 @@ var exercises = map[string]func(*testing.T, *trial){
 			t.Errorf("%s: wrong product after Scatter", Name())
 		}
 	},
+	"SparseInBlocks": func(t *testing.T, tr *trial) {
+		rows, depth := 16+tr.size(), 1+tr.IntN(400)
+		a := Matrix{tr.mostlyZeros(rows * depth), grid(Axis{rows, depth}), grid(Axis{depth, 1})}
+		p := tr.product(rows, depth)
+		want := expect(a, p)
+		var s Sparse
+		s.SetInBlocks(a.Data, rows, depth)
+		if s.Multiply(p); !slices.EqualFunc(p.C, want, near) {
+			t.Errorf("%s: wrong %d×%d×%d product", Name(), rows, depth, p.Width)
+		}
+	},
 	"RowDots": func(_ *testing.T, tr *trial) {
 		rows, n := tr.size(), tr.size()
 		RowDots(tr.floats(rows), tr.floats(rows*(n+3)), n+3, tr.floats(n))

@@ -49,6 +49,16 @@ func (p *Product) target(column, width int) target {
 	return t
 }
 
+// asPart makes t take one of several parts of each sum.
+func (t *target) asPart(first, last bool) {
+	if !first {
+		t.bias, t.add = nil, true
+	}
+	if !last {
+		t.floor = floorFor(false)
+	}
+}
+
 // finish writes a row of sums to its place.
 func (t *target) finish(row int, sums []float32) {
 	c := t.c[t.cRows[row]:][:len(sums)]
@@ -94,14 +104,10 @@ func (m *Multiplier) Multiply(a Matrix, p Product) {
 				a: a.Data, columns: columns, b: p.B[k*p.BStride+j:], bStride: p.BStride,
 				to: p.target(j, min(widthStep, p.Width-j)),
 			}
-			if k > 0 {
-				part.to.bias, part.to.add = nil, true
-			}
-			if k+depthStep < depth {
-				part.to.floor = floorFor(false)
-			}
+			part.to.asPart(k == 0, k+depthStep >= depth)
 			if rows >= rowsToPack && p.BStride > 2*widthStep {
-				m.pack(&part, widthStep)
+				m.packed = pack(m.packed, widthStep, part.b, p.BStride, len(columns), part.to.width)
+				part.b, part.bStride = m.packed, widthStep
 			}
 			for i := 0; i < rows; i += rowsPerCall {
 				part.rows, part.to.cRows = a.Rows.at[i:min(i+rowsPerCall, rows)], p.CRows.at[i:]
@@ -132,13 +138,13 @@ func MultiplyEach(a Matrix, p Product, bStarts, cStarts Offsets) {
 	}
 }
 
-// pack moves the panel's rows of B next to each other: far apart, they compete for a few cache sets.
-func (m *Multiplier) pack(p *panel, stride int) {
-	m.packed = Grow(m.packed, len(p.columns)*stride)
-	for k := range p.columns {
-		copy(m.packed[k*stride:], p.b[k*p.bStride:][:p.to.width])
+// pack copies rows of B next to each other: far apart, they compete for a few cache sets.
+func pack(dst []float32, stride int, b []float32, bStride, rows, width int) []float32 {
+	dst = Grow(dst, rows*stride)
+	for k := range rows {
+		copy(dst[k*stride:], b[k*bStride:][:width])
 	}
-	p.b, p.bStride = m.packed, stride
+	return dst
 }
 
 // evenPart cuts n into the fewest equal parts of at most limit, in whole units.

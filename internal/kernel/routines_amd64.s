@@ -2190,52 +2190,132 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-104
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	XORL         R10, R10
-	CMPQ         R10, R9
+	MOVQ         R9, R11
+	SUBQ         $0x18, R11
+	CMPQ         R10, R11
 	JGE          done3
 
 again2:
+	XORL    R13, R13
 	VMOVUPS (SI)(R10*4), Y1
-	XORL    R12, R12
-	LEAQ    (AX)(R10*4), R11
-	CMPQ    R12, DI
+	VMOVUPS 32(SI)(R10*4), Y2
+	VMOVUPS 64(SI)(R10*4), Y3
+	VMOVUPS 96(SI)(R10*4), Y4
+	LEAQ    (AX)(R10*4), R12
+	CMPQ    R13, DI
 	JGE     done5
 
 again4:
-	MOVLQSX      (DX)(R12*4), R13
-	IMULQ        CX, R13
-	VBROADCASTSS (BX)(R12*4), Y2
-	VFMADD213PS  (R11)(R13*1), Y1, Y2
-	VMOVUPS      Y2, (R11)(R13*1)
-	ADDQ         $0x01, R12
-	CMPQ         R12, DI
+	VBROADCASTSS (BX)(R13*4), Y5
+	MOVLQSX      (DX)(R13*4), R14
+	IMULQ        CX, R14
+	ADDQ         R12, R14
+	VMOVUPS      (R14), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R14)
+	VMOVUPS      32(R14), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, 32(R14)
+	VMOVUPS      64(R14), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, 64(R14)
+	VMOVUPS      96(R14), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, 96(R14)
+	ADDQ         $0x01, R13
+	CMPQ         R13, DI
 	JL           again4
 
 done5:
-	ADDQ $0x08, R10
-	CMPQ R10, R9
+	ADDQ $0x20, R10
+	CMPQ R10, R11
 	JL   again2
 
 done3:
-	TESTQ      R8, R8
-	JZ         done1
-	VMASKMOVPS (SI)(R10*4), Y0, Y1
-	XORL       SI, SI
-	LEAQ       (AX)(R10*4), AX
-	CMPQ       SI, DI
-	JGE        done7
+	MOVQ R9, R11
+	SUBQ $0x08, R11
+	CMPQ R10, R11
+	JGE  done7
 
 again6:
-	MOVLQSX      (DX)(SI*4), R8
-	IMULQ        CX, R8
-	VBROADCASTSS (BX)(SI*4), Y2
-	VMASKMOVPS   (AX)(R8*1), Y0, Y3
-	VFMADD213PS  Y3, Y1, Y2
-	VMASKMOVPS   Y2, Y0, (AX)(R8*1)
-	ADDQ         $0x01, SI
-	CMPQ         SI, DI
-	JL           again6
+	XORL    R13, R13
+	VMOVUPS (SI)(R10*4), Y1
+	VMOVUPS 32(SI)(R10*4), Y2
+	LEAQ    (AX)(R10*4), R12
+	CMPQ    R13, DI
+	JGE     done9
+
+again8:
+	VBROADCASTSS (BX)(R13*4), Y3
+	MOVLQSX      (DX)(R13*4), R14
+	IMULQ        CX, R14
+	ADDQ         R12, R14
+	VMOVUPS      (R14), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R14)
+	VMOVUPS      32(R14), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, 32(R14)
+	ADDQ         $0x01, R13
+	CMPQ         R13, DI
+	JL           again8
+
+done9:
+	ADDQ $0x10, R10
+	CMPQ R10, R11
+	JL   again6
 
 done7:
+	SUBQ $0x00, R9
+	CMPQ R10, R9
+	JGE  done11
+
+again10:
+	XORL    R12, R12
+	VMOVUPS (SI)(R10*4), Y1
+	LEAQ    (AX)(R10*4), R11
+	CMPQ    R12, DI
+	JGE     done13
+
+again12:
+	VBROADCASTSS (BX)(R12*4), Y2
+	MOVLQSX      (DX)(R12*4), R13
+	IMULQ        CX, R13
+	ADDQ         R11, R13
+	VMOVUPS      (R13), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R13)
+	ADDQ         $0x01, R12
+	CMPQ         R12, DI
+	JL           again12
+
+done13:
+	ADDQ $0x08, R10
+	CMPQ R10, R9
+	JL   again10
+
+done11:
+	TESTQ      R8, R8
+	JZ         done1
+	XORL       R8, R8
+	VMASKMOVPS (SI)(R10*4), Y0, Y1
+	LEAQ       (AX)(R10*4), AX
+	CMPQ       R8, DI
+	JGE        done15
+
+again14:
+	VBROADCASTSS (BX)(R8*4), Y2
+	MOVLQSX      (DX)(R8*4), SI
+	IMULQ        CX, SI
+	ADDQ         AX, SI
+	VMASKMOVPS   (SI), Y0, Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMASKMOVPS   Y3, Y0, (SI)
+	ADDQ         $0x01, R8
+	CMPQ         R8, DI
+	JL           again14
+
+done15:
 done1:
 	VZEROUPPER
 	RET
@@ -5329,52 +5409,132 @@ TEXT ·addOuterAVX512(SB), NOSPLIT, $0-104
 	BZHIL R8, R10, R10
 	KMOVW R10, K1
 	XORL  R10, R10
-	CMPQ  R10, R9
+	MOVQ  R9, R11
+	SUBQ  $0x30, R11
+	CMPQ  R10, R11
 	JGE   done3
 
 again2:
+	XORL    R13, R13
 	VMOVUPS (SI)(R10*4), Z0
-	XORL    R12, R12
-	LEAQ    (AX)(R10*4), R11
-	CMPQ    R12, DI
+	VMOVUPS 64(SI)(R10*4), Z1
+	VMOVUPS 128(SI)(R10*4), Z2
+	VMOVUPS 192(SI)(R10*4), Z3
+	LEAQ    (AX)(R10*4), R12
+	CMPQ    R13, DI
 	JGE     done5
 
 again4:
-	MOVLQSX      (DX)(R12*4), R13
-	IMULQ        CX, R13
-	VBROADCASTSS (BX)(R12*4), Z1
-	VFMADD213PS  (R11)(R13*1), Z0, Z1
-	VMOVUPS      Z1, (R11)(R13*1)
-	ADDQ         $0x01, R12
-	CMPQ         R12, DI
+	VBROADCASTSS (BX)(R13*4), Z4
+	MOVLQSX      (DX)(R13*4), R14
+	IMULQ        CX, R14
+	ADDQ         R12, R14
+	VMOVUPS      (R14), Z5
+	VFMADD231PS  Z4, Z0, Z5
+	VMOVUPS      Z5, (R14)
+	VMOVUPS      64(R14), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VMOVUPS      Z5, 64(R14)
+	VMOVUPS      128(R14), Z5
+	VFMADD231PS  Z4, Z2, Z5
+	VMOVUPS      Z5, 128(R14)
+	VMOVUPS      192(R14), Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, 192(R14)
+	ADDQ         $0x01, R13
+	CMPQ         R13, DI
 	JL           again4
 
 done5:
-	ADDQ $0x10, R10
-	CMPQ R10, R9
+	ADDQ $0x40, R10
+	CMPQ R10, R11
 	JL   again2
 
 done3:
-	TESTQ     R8, R8
-	JZ        done1
-	VMOVUPS.Z (SI)(R10*4), K1, Z0
-	XORL      SI, SI
-	LEAQ      (AX)(R10*4), AX
-	CMPQ      SI, DI
-	JGE       done7
+	MOVQ R9, R11
+	SUBQ $0x10, R11
+	CMPQ R10, R11
+	JGE  done7
 
 again6:
-	MOVLQSX      (DX)(SI*4), R8
-	IMULQ        CX, R8
-	VBROADCASTSS (BX)(SI*4), Z1
-	VMOVUPS.Z    (AX)(R8*1), K1, Z2
-	VFMADD213PS  Z2, Z0, Z1
-	VMOVUPS      Z1, K1, (AX)(R8*1)
-	ADDQ         $0x01, SI
-	CMPQ         SI, DI
-	JL           again6
+	XORL    R13, R13
+	VMOVUPS (SI)(R10*4), Z0
+	VMOVUPS 64(SI)(R10*4), Z1
+	LEAQ    (AX)(R10*4), R12
+	CMPQ    R13, DI
+	JGE     done9
+
+again8:
+	VBROADCASTSS (BX)(R13*4), Z2
+	MOVLQSX      (DX)(R13*4), R14
+	IMULQ        CX, R14
+	ADDQ         R12, R14
+	VMOVUPS      (R14), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      64(R14), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z3, 64(R14)
+	ADDQ         $0x01, R13
+	CMPQ         R13, DI
+	JL           again8
+
+done9:
+	ADDQ $0x20, R10
+	CMPQ R10, R11
+	JL   again6
 
 done7:
+	SUBQ $0x00, R9
+	CMPQ R10, R9
+	JGE  done11
+
+again10:
+	XORL    R12, R12
+	VMOVUPS (SI)(R10*4), Z0
+	LEAQ    (AX)(R10*4), R11
+	CMPQ    R12, DI
+	JGE     done13
+
+again12:
+	VBROADCASTSS (BX)(R12*4), Z1
+	MOVLQSX      (DX)(R12*4), R13
+	IMULQ        CX, R13
+	ADDQ         R11, R13
+	VMOVUPS      (R13), Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVUPS      Z2, (R13)
+	ADDQ         $0x01, R12
+	CMPQ         R12, DI
+	JL           again12
+
+done13:
+	ADDQ $0x10, R10
+	CMPQ R10, R9
+	JL   again10
+
+done11:
+	TESTQ     R8, R8
+	JZ        done1
+	XORL      R8, R8
+	VMOVUPS.Z (SI)(R10*4), K1, Z0
+	LEAQ      (AX)(R10*4), AX
+	CMPQ      R8, DI
+	JGE       done15
+
+again14:
+	VBROADCASTSS (BX)(R8*4), Z1
+	MOVLQSX      (DX)(R8*4), SI
+	IMULQ        CX, SI
+	ADDQ         AX, SI
+	VMOVUPS.Z    (SI), K1, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVUPS      Z2, K1, (SI)
+	ADDQ         $0x01, R8
+	CMPQ         R8, DI
+	JL           again14
+
+done15:
 done1:
 	VZEROUPPER
 	RET

@@ -3,39 +3,56 @@ package kernel
 // Sparse is a matrix without its zeros. Pictures of digits and the outputs of
 // ReLU are mostly zero, and skipping them beats any dense product.
 type Sparse struct {
-	starts  []int32 // where each row begins in at and values, then where the last ends
-	at      []int32 // the column of each value
-	values  []float32
-	columns int
+	starts        []int32 // where each row of each block begins in at and values, then where the last ends
+	at            []int32 // the column of each value, within its block
+	values        []float32
+	rows, columns int
+	block         int // the columns in a block
+	packed        []float32
 }
 
+// firstCacheFloats fit in the smallest first-level cache of the processors that have vector routines.
+const firstCacheFloats = 32 << 10 / 4
+
 // Set takes the non-zero elements of a plain matrix.
-func (s *Sparse) Set(dense []float32, rows, columns int) {
+func (s *Sparse) Set(dense []float32, rows, columns int) { s.set(dense, rows, columns, columns) }
+
+// SetInBlocks is Set for Multiply alone. It cuts long rows into blocks, so that
+// the part of B that a block picks from stays in the first-level cache.
+func (s *Sparse) SetInBlocks(dense []float32, rows, columns int) {
+	block := columns
+	if most := firstCacheFloats / active.sparseWidth; rows >= 16 && columns > 2*most && most >= 128 {
+		block = evenPart(columns, most-Lanes, Lanes)
+	}
+	s.set(dense, rows, columns, block)
+}
+
+func (s *Sparse) set(dense []float32, rows, columns, block int) {
 	require(dense, rows*columns)
 	// The vector routines store whole vectors past the last value.
 	s.at, s.values = Grow(s.at, rows*columns+Lanes), Grow(s.values, rows*columns+Lanes)
-	s.starts, s.columns = Grow(s.starts, rows+1), columns
+	s.starts, s.rows, s.columns, s.block = append(s.starts[:0], 0), rows, columns, block
 	count := 0
-	for i := range rows {
-		s.starts[i] = int32(count)
-		count += active.compress(s.at[count:], s.values[count:], dense[i*columns:][:columns])
+	for k := 0; k < columns; k += block {
+		for i := range rows {
+			count += active.compress(s.at[count:], s.values[count:], dense[i*columns+k:][:min(block, columns-k)])
+			s.starts = append(s.starts, int32(count))
+		}
 	}
-	s.starts[rows] = int32(count)
 }
+
+func (s *Sparse) count() int { return int(s.starts[len(s.starts)-1]) }
 
 // Scatter moves each column j to places[j], so that with a BStride of 1 the rows of B may lie anywhere.
 func (s *Sparse) Scatter(places Offsets) {
-	for e, column := range s.at[:s.starts[len(s.starts)-1]] {
+	for e, column := range s.at[:s.count()] {
 		s.at[e] = places.at[column]
 	}
-	s.columns = places.last() + 1
+	s.columns, s.block = places.last()+1, places.last()+1
 }
 
 // Density is the share of the elements that are not zero.
-func (s *Sparse) Density() float64 {
-	rows := len(s.starts) - 1
-	return float64(s.starts[rows]) / float64(rows*s.columns)
-}
+func (s *Sparse) Density() float64 { return float64(s.count()) / float64(s.rows*s.columns) }
 
 func compressGo(at []int32, values, row []float32) int {
 	count := 0
@@ -58,10 +75,19 @@ type sparsePanel struct {
 
 // Multiply carries out p with s as its left-hand side.
 func (s *Sparse) Multiply(p Product) {
-	p.check(len(s.starts)-1, s.columns)
+	p.check(s.rows, s.columns)
 	step := evenPart(p.Width, active.sparseWidth, Lanes)
-	for j := 0; j < p.Width; j += step {
-		active.multiplySparse(sparsePanel{s.starts, s.at, s.values, p.B[j:], p.BStride, p.target(j, min(step, p.Width-j))})
+	packs := p.BStride > step && s.columns*step <= firstCacheFloats && s.count() > 16*s.columns
+	for k, starts := 0, s.starts; k < s.columns; k, starts = k+s.block, starts[s.rows:] {
+		for j := 0; j < p.Width; j += step {
+			part := sparsePanel{starts[:s.rows+1], s.at, s.values, p.B[k*p.BStride+j:], p.BStride, p.target(j, min(step, p.Width-j))}
+			part.to.asPart(k == 0, k+s.block >= s.columns)
+			if packs {
+				s.packed = pack(s.packed, step, part.b, p.BStride, min(s.block, s.columns-k), part.to.width)
+				part.b, part.bStride = s.packed, step
+			}
+			active.multiplySparse(part)
+		}
 	}
 }
 

@@ -105,19 +105,35 @@ func (s isa) addOuter() {
 	s.begin("addOuter", "func(w []float32, stride int, at []int32, values, y []float32)")
 	w, stride, at, values, y := pointer("w"), inBytes(Param("stride")), pointer("at"), pointer("values"), pointer("y")
 	count := length("at")
-	// Down the columns, so that the inner loop is long and holds its part of y in a register.
-	s.span(length("y")).each(func(c cursor) {
-		factors, column, e := c.get(y), GP64(), counter()
+	// Down the columns, so that the inner loop is long and holds its part of y in registers.
+	down := func(c cursor, vectors int) {
+		factors, column, e := make([]vector, vectors), GP64(), counter()
+		for j := range factors {
+			factors[j] = s.load(element(y, c.index).Offset(4*s.lanes*j), c.mask)
+		}
 		LEAQ(element(w, c.index), column)
 		loop(e, count, U8(1), func() {
-			row := GP64()
+			row, value := GP64(), s.broadcast(element(values, e))
 			MOVLQSX(element(at, e), row)
 			IMULQ(stride, row)
-			place := Mem{Base: column, Index: row, Scale: 1}
-			sum := s.broadcast(element(values, e))
-			VFMADD213PS(s.operand(place, c.mask), factors, sum)
-			s.store(sum, place, c.mask)
+			ADDQ(column, row)
+			for j, factor := range factors {
+				place := Mem{Base: row, Disp: 4 * s.lanes * j}
+				sum := s.load(place, c.mask)
+				VFMADD231PS(value, factor, sum)
+				s.store(sum, place, c.mask)
+			}
 		})
-	})
+	}
+	row, i, done := s.span(length("y")), counter(), newLabel("done")
+	for _, vectors := range []int{4, 2, 1} {
+		last := copyOf(row.whole)
+		SUBQ(U8((vectors-1)*s.lanes), last)
+		loop(i, last, U8(vectors*s.lanes), func() { down(cursor{s, i, nil}, vectors) })
+	}
+	TESTQ(row.rest, row.rest)
+	JZ(done)
+	down(cursor{s, i, row.tail}, 1)
+	place(done)
 	end()
 }
