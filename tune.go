@@ -41,8 +41,8 @@ type Tuning struct {
 	After  Score `json:"after"`
 	// Changed is false if training only did worse there, so that Model is the starting model.
 	Changed bool `json:"changed"`
-	// Calibrated is false if Model keeps the starting model's confidence and
-	// threshold, because it is unchanged or too few pictures were held out.
+	// Calibrated is false if Model keeps the starting model's threshold,
+	// because it is unchanged or too few pictures were held out.
 	Calibrated bool    `json:"calibrated"`
 	Threshold  float64 `json:"threshold"`
 	// Doubtful lists the labels that are probably wrong, the clearest cases first.
@@ -145,8 +145,8 @@ func (t *tuner) conclude(nets []*bp.Net) {
 			break
 		}
 	}
-	if calibration, ok := calibrate(t.start.model.calibration, before, after); ok && t.result.Changed {
-		chosen.model.calibration, t.result.Calibrated = calibration, true
+	if t.result.Changed {
+		chosen.model.calibration, t.result.Calibrated = calibrate(t.start.model.calibration, before, after)
 		after = t.examine(chosen, t.heldOut, scrutiny)
 	}
 	t.result.Before, t.result.After = before.score(), after.score()

@@ -23,6 +23,7 @@ type example struct {
 	classes []int
 	patch   *image.Gray
 	quad    picture.Quad // the line in the patch, which may show some of its surroundings too
+	cuts    []float64    // the shares of the line where each class begins and the last ends, if known
 }
 
 func (e *example) length() float64 { return e.quad.Width() / e.quad.Height() }
@@ -89,6 +90,7 @@ func (t *tuner) open(ctx context.Context, label labels.Label) (*example, error) 
 	}
 	e := &example{Label: label, classes: classes}
 	e.cut(img, place)
+	t.findCuts(e)
 	return e, nil
 }
 

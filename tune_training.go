@@ -1,13 +1,11 @@
 package numlens
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/numlens/numlens/bp"
-	"github.com/numlens/numlens/internal/picture"
+	"github.com/numlens/numlens/internal/kernel"
 )
 
 const tuneBatch = 16
@@ -22,7 +20,7 @@ func (t *tuner) steps() int {
 	for _, e := range t.training {
 		length += e.length() / float64(len(t.training))
 	}
-	return int(34*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 100
+	return int(34*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 20
 }
 
 // train returns the networks that are worth handing back, the most promising first.
@@ -58,67 +56,22 @@ func (t *tuner) train(ctx context.Context) ([]*bp.Net, error) {
 		review()
 		net = best
 	}
-	return []*bp.Net{net, halfway(t.start.model.net, net)}, nil
+	// Few examples are soon learnt by heart, at the cost of what the net knew. Going only part of the way undoes that.
+	const halfwayAt = 45 // examples
+	share := float32(len(t.training)) / float32(len(t.training)+halfwayAt)
+	start := t.start.model.net
+	return []*bp.Net{between(start, net, share), net, between(start, net, share/2)}, nil
 }
 
-// halfway returns the mean of two networks. It keeps much of what tuning taught, and forgets less.
-func halfway(start, tuned *bp.Net) *bp.Net {
-	mean := tuned.Clone()
-	for layer := range mean.Spec().Layers {
-		weights, biases := mean.Weights(layer)
-		startWeights, startBiases := start.Weights(layer)
-		for i, w := range startWeights {
-			weights[i] = (weights[i] + w) / 2
-		}
-		for i, b := range startBiases {
-			biases[i] = (biases[i] + b) / 2
-		}
-		mean.SetWeights(layer, weights, biases)
+// between returns the network that lies a share of the way from one to another.
+func between(from, to *bp.Net, share float32) *bp.Net {
+	mixed := to.Clone()
+	for layer := range mixed.Spec().Layers {
+		weights, biases := mixed.Weights(layer)
+		fromWeights, fromBiases := from.Weights(layer)
+		kernel.Combine(weights, share, weights, 1-share, fromWeights)
+		kernel.Combine(biases, share, biases, 1-share, fromBiases)
+		mixed.SetWeights(layer, weights, biases)
 	}
-	return mean
-}
-
-// lessons gives the trainer ever new variations of the examples.
-type lessons struct {
-	all, trusted []*example // from the shortest line to the longest
-}
-
-func newLessons(examples []*example) *lessons {
-	sorted := slices.SortedStableFunc(slices.Values(examples), func(a, b *example) int { return cmp.Compare(a.length(), b.length()) })
-	return &lessons{sorted, sorted}
-}
-
-// setAside stops teaching the labels that a model contradicts most surely, before it learns them by heart.
-// A network learns what many examples share long before it learns one mistyped label.
-func (l *lessons) setAside(all verdicts) {
-	const mostOneIn = 12
-	contradicted, aside := all.contradicted(), map[*example]bool{}
-	for _, v := range contradicted[:min(len(contradicted), len(all)/mostOneIn)] {
-		aside[v.example] = v.probability > 0.5
-	}
-	l.trusted = slices.DeleteFunc(slices.Clone(l.all), func(e *example) bool { return aside[e] })
-}
-
-// Len is large, as each variation is a new sample.
-func (l *lessons) Len() int { return 1 << 14 }
-
-// Fill draws lines of about one length and stretches them to the same, so that no work goes on padding.
-func (l *lessons) Fill(batch *bp.Batch) {
-	random, count := batch.Rand, len(l.trusted)
-	reach := max(count/8, 2)
-	// Every worker's lines have one length, or each step would wait for the longest.
-	_, share := math.Modf(float64(batch.Step) * math.Phi)
-	middle := int(share * float64(count))
-	width := (lineWidth(l.trusted[middle].length()*(0.92+0.16*random.Float64())) + 7) / 8 * 8
-	batch.Inputs.Resize(len(batch.Indexes), bp.Shape{Height: picture.LineHeight, Width: width, Channels: 1})
-	batch.Sequences = batch.Sequences[:0]
-	for i := range batch.Indexes {
-		index := middle + random.IntN(2*reach+1) - reach
-		if index < 0 || index >= count || math.Abs(math.Log(l.trusted[index].length()/l.trusted[middle].length())) > 0.3 {
-			index = middle
-		}
-		e, line := l.trusted[index], picture.Plane{Width: width, Height: picture.LineHeight, Pix: batch.Inputs.Sample(i)}
-		picture.VaryLine(&line, e.patch, e.quad, random)
-		batch.Sequences = append(batch.Sequences, e.classes)
-	}
+	return mixed
 }

@@ -96,6 +96,7 @@ func calibrate(start decode.Calibration, before, after verdicts) (decode.Calibra
 		}
 	}
 	if len(trials) < fewest {
+		start.Offset-- // a network is surer after tuning on few pictures than it has a right to be
 		return start, false
 	}
 	fitted := start.Fit(trials)

@@ -177,7 +177,7 @@ func TestValidationHandsBackTheBestWeights(t *testing.T) {
 func TestADivergingRunStopsAndSuggestsARate(t *testing.T) {
 	for _, spec := range []string{"16-30-3:purelin", "16-30-30-3"} {
 		result, err := Train(t.Context(), started(t, spec, He), blobs(900, 1), Settings{Method: SGD, Rate: 500})
-		if !errors.Is(err, ErrDiverged) || result.Stop != StopDiverged || !strings.Contains(err.Error(), "rate of 50") {
+		if !errors.Is(err, ErrDiverged) || result.Stop != StopDiverged || !strings.Contains(err.Error(), "rate of 0.05") {
 			t.Errorf("%s: got %s, %v", spec, result.Stop, err)
 		}
 	}

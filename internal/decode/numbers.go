@@ -59,6 +59,17 @@ func (d *Decoder) Numbers(columns Columns, gap int) []Number {
 	return numbers
 }
 
+// Places returns the column of each digit that comes first in one and, with marks, of the other characters too.
+func (d *Decoder) Places(columns Columns, marks bool) (places []int) {
+	d.findStrongest(columns)
+	for _, c := range d.strongest {
+		if marks || IsDigit(c.class) {
+			places = append(places, c.column)
+		}
+	}
+	return places
+}
+
 // findStrongest lists the characters that come first in a column, each at its peak.
 func (d *Decoder) findStrongest(columns Columns) {
 	d.strongest = d.strongest[:0]
