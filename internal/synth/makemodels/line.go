@@ -17,7 +17,7 @@ var lineRecipe = recipe{
 		"-conv128:k1x3-add1-conv128:k1x3:d1x2-add1-conv128:k1x3:d1x4-add1-conv128:k1x3:d1x8-add1-conv18:k1",
 	settings: bp.Settings{
 		Method: bp.Muon, Loss: bp.CTC, Rate: 0.002, WeightDecay: 0.05, Schedule: bp.Plateau,
-		Batch: 64, Steps: 42000, ReportEvery: 500,
+		Batch: 64, Steps: 35000, ReportEvery: 500,
 	},
 	samples:   func(s *synth.Synthesiser) bp.Samples { return lines{s} },
 	describe:  describeLineModel,
