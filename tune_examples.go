@@ -108,7 +108,7 @@ func (t *tuner) find(ctx context.Context, img image.Image, key string) (place, e
 	framed, _ := w.frame(img, picture.Rect(img.Bounds()))
 	t.start.model.giveBack(w)
 	// Even a poorly read picture is a crop if it is flatter or smaller than a camera's frame.
-	size, digits := img.Bounds().Size(), digitsOf(key)
+	size, digits := img.Bounds().Size(), score.Digits(key)
 	cropShaped := size.X > 2*size.Y || size.Y <= 128
 	crop := t.try(img, framed, digits)
 	crop.crop = true
@@ -130,7 +130,7 @@ func (t *tuner) search(ctx context.Context, img image.Image, digits string) (pla
 	numbers, err := t.start.Read(ctx, img)
 	best := place{distance: math.MaxInt}
 	for _, number := range numbers {
-		read := digitsOf(number.Text)
+		read := score.Digits(number.Text)
 		if distance := score.Distance(digits, read); distance < best.distance {
 			best = place{quad: picture.Corners(number.Box), read: read, distance: distance}
 		}
@@ -153,19 +153,10 @@ func (t *tuner) search(ctx context.Context, img image.Image, digits string) (pla
 func (t *tuner) try(img image.Image, q picture.Quad, digits string) place {
 	p := place{quad: q}
 	for _, n := range t.start.readQuad(img, q, glance) {
-		p.read += digitsOf(n.text())
+		p.read += score.Digits(n.text())
 	}
 	p.distance = score.Distance(digits, p.read)
 	return p
-}
-
-func digitsOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // cut keeps a place's pixels, a little finer than the network sees them.

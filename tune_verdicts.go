@@ -90,7 +90,7 @@ func calibrate(start decode.Calibration, before, after verdicts) (decode.Calibra
 	var trials []decode.Trial
 	for i, v := range after {
 		// Where both models are sure of the same other digits, the label is the mistake.
-		mistyped := !v.Right() && min(v.probability, before[i].probability) > 0.9 && digitsOf(v.Outcome.Text) == digitsOf(before[i].Outcome.Text)
+		mistyped := !v.Right() && min(v.probability, before[i].probability) > 0.9 && score.Digits(v.Outcome.Text) == score.Digits(before[i].Outcome.Text)
 		if v.Outcome.Text != "" && !mistyped {
 			trials = append(trials, decode.Trial{Candidate: decode.Candidate{Text: v.Outcome.Text, Probability: v.probability}, Right: v.Right()})
 		}

@@ -30,6 +30,7 @@ var suites = []suite{
 	{name: "lab", measure: labSuite},
 	{name: "recipes", measure: recipesSuite, slow: true},
 	{name: "reading", measure: readingSuite},
+	{name: "accuracy", measure: accuracySuite, slow: true},
 	{name: "scaling", measure: scalingSuite},
 	{name: "page", measure: pageSuite},
 	{name: "many", measure: manySuite, slow: true},
@@ -44,11 +45,11 @@ var suites = []suite{
 
 // bench is what the suites share.
 type bench struct {
-	peers, mnist, fashion, pictures string
-	threads                         int
-	overload                        time.Duration
-	scratch                         string // a folder that is removed at the end
-	binary                          string // numlens, freshly built
+	peers, mnist, fashion, pictures, plot string
+	threads                               int
+	overload                              time.Duration
+	scratch                               string // a folder that is removed at the end
+	binary                                string // numlens, freshly built
 }
 
 func main() {
@@ -57,6 +58,7 @@ func main() {
 	flag.StringVar(&b.mnist, "mnist", "mnist", "`folder` with MNIST's four IDX files; by default they are downloaded")
 	flag.StringVar(&b.fashion, "fashion-mnist", "fashion-mnist", "`folder` with Fashion-MNIST's files, likewise")
 	flag.StringVar(&b.pictures, "pictures", "", "`folder` of labelled real pictures, in line/SET and scene/SET")
+	flag.StringVar(&b.plot, "plot", "", "SVG or PNG `file` for the accuracy suite's reliability curve")
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "cores for every tool")
 	flag.DurationVar(&b.overload, "overload", time.Minute, "how long the overload suite sends requests")
 	flag.Usage = func() {

@@ -120,8 +120,12 @@ func (b *bench) sort(dir string, numbers []string, flags ...string) (right, wron
 }
 
 // results runs numlens read.
-func (b *bench) results(args ...string) (results []job.Result) {
-	for line := range bytes.Lines(b.read(append(args, "--json")...).stdout) {
+func (b *bench) results(args ...string) []job.Result {
+	return parseResults(b.read(append(args, "--json")...))
+}
+
+func parseResults(run outcome) (results []job.Result) {
+	for line := range bytes.Lines(run.stdout) {
 		results = append(results, job.Result{})
 		check(json.Unmarshal(line, &results[len(results)-1]))
 	}

@@ -30,7 +30,7 @@ func (o Outcome) Right() bool {
 
 // DigitsRight is like Right but overlooks the marks.
 func (o Outcome) DigitsRight() bool {
-	return o.Right() || o.Label != "" && digits(o.Text) == digits(o.Label)
+	return o.Right() || o.Label != "" && Digits(o.Text) == Digits(o.Label)
 }
 
 // Passed reports whether the right number was accepted.
@@ -122,7 +122,8 @@ func trimMarks(number string, afterLetter bool) string {
 	return strings.TrimRight(strings.TrimLeft(number, "/: "), ".,-/: ")
 }
 
-func digits(text string) string {
+// Digits returns a text without all else.
+func Digits(text string) string {
 	return strings.Map(func(character rune) rune {
 		if character < '0' || character > '9' {
 			return -1
