@@ -15,7 +15,7 @@ import (
 var modelFiles embed.FS
 
 // EmbeddedModel returns a copy of a built-in model: "line", which reads a line,
-// or "detector", which finds the numbers in a scene.
+// "detector", which finds the lines in a scene, or "sifter", which finds the numbers in those.
 func EmbeddedModel(name string) (*bp.Model, error) {
 	data, err := modelFiles.ReadFile("models/" + name + ".safetensors")
 	if err != nil {

@@ -1,7 +1,6 @@
 package numlens
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -12,17 +11,20 @@ import (
 )
 
 var embeddedDetector = sync.OnceValues(func() (*locate.Detector, error) {
-	file, err := EmbeddedModel("detector")
+	detector, err := EmbeddedModel("detector")
 	if err != nil {
 		return nil, err
 	}
-	return locate.New(file.Net), nil
+	sifter, err := EmbeddedModel("sifter")
+	if err != nil {
+		return nil, err
+	}
+	return locate.New(detector.Net, sifter.Net), nil
 })
 
 const (
-	// A line is read if it looks this much like a number, and so are the likeliest few of the others.
-	likelyNumber = 0.45
-	longShots    = 2
+	// A line is read if it looks this much like a number, or is one of the likeliest few.
+	likelyNumber, alwaysRead = 0.6, 4
 	// leastReported is the chance of being right below which a short reading is taken for clutter.
 	leastReported = 0.3
 	// mostSecondLook is the size in pixels of the largest picture that is searched twice.
@@ -58,7 +60,7 @@ func (r *Reader) readScene(ctx context.Context, img image.Image, area image.Rect
 // needsSecondLook reports whether something looks like a number, and yet none is convincing.
 func (s scene) needsSecondLook(layout locate.Layout, found []reading) bool {
 	return s.area.Dx()*s.area.Dy() <= mostSecondLook && !slices.ContainsFunc(found, s.convincing) &&
-		slices.ContainsFunc(layout.Lines, func(l locate.Line) bool { return promise(l) > likelyNumber/2 })
+		len(layout.Lines) > 0
 }
 
 func (s scene) convincing(n reading) bool { return s.judge(n, s.area).Accepted }
@@ -72,27 +74,19 @@ func (s scene) search(ctx context.Context, look locate.Look) (layout locate.Layo
 	if layout, err = detector.Find(ctx, s.img, s.area, look); err != nil {
 		return layout, nil, err
 	}
-	lines, err := spread.Map(ctx, worthReading(layout.Lines), func(l locate.Line) turnable { return s.bothWays(l, layout.Heading, s.glanceAt) })
-	if err != nil {
-		return layout, nil, err
-	}
-	stands := layout.Heading
-	for _, t := range lines {
-		stands = stands.Add(t.vote())
-	}
-	byLine, err := spread.Map(ctx, lines, func(t turnable) []reading { return s.settle(t, stands) })
-	return layout, slices.DeleteFunc(joinProductCodes(distinct(slices.Concat(byLine...))), isClutter), err
+	byLine, err := spread.Map(ctx, worthReading(layout.Lines), func(l locate.Line) []reading {
+		return s.settle(s.bothWays(l, layout.Heading, s.glanceAt), layout.Heading)
+	})
+	return layout, slices.DeleteFunc(s.completeProductCodes(distinct(slices.Concat(byLine...))), isClutter), err
 }
 
-// promise is how much a line looks like a number, from 0 to 1.
-func promise(l locate.Line) float64 { return l.Text * l.Digits }
-
-func worthReading(lines []locate.Line) []locate.Line {
-	slices.SortStableFunc(lines, func(a, b locate.Line) int { return cmp.Compare(promise(b), promise(a)) })
-	if first := slices.IndexFunc(lines, func(l locate.Line) bool { return promise(l) < likelyNumber }); first >= 0 {
-		return lines[:min(first+longShots, len(lines))]
+func worthReading(lines []locate.Line) (worthy []locate.Line) {
+	for i, line := range lines {
+		if i < alwaysRead || line.Promise() > likelyNumber {
+			worthy = append(worthy, line)
+		}
 	}
-	return lines
+	return worthy
 }
 
 func isClutter(n reading) bool { return n.worth() < leastReported && n.digits() < 3 }

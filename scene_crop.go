@@ -15,7 +15,9 @@ func (s scene) readAsCrop(layout locate.Layout, found []reading) ([]reading, boo
 	if !ok {
 		return nil, false
 	}
-	apart := func(n reading) bool { return s.convincing(n) && !liesOn(n.quad, wideMargins.around(filling.Quad)) }
+	apart := func(n reading) bool {
+		return s.convincing(n) && !locate.LiesOn(n.quad, margins{0.3, 0.3, 3}.around(filling.Quad))
+	}
 	if filling != nil && slices.ContainsFunc(found, apart) {
 		return nil, false
 	}

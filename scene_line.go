@@ -29,39 +29,44 @@ func explained(readings []reading) (digits float64) {
 // margins surround a line's characters when it is read, in their heights.
 type margins struct{ above, below, beside float64 }
 
-var usualMargins = margins{0.2, 0.2, 0.6}
+var usualMargins = margins{0.2, 0.2, 0.3}
 
 func (m margins) around(q picture.Quad) picture.Quad {
 	beside := m.beside * q.Height() / q.Width()
 	return q.Part(-beside, -m.above, 1+beside, 1+m.below)
 }
 
-func (s scene) glanceAt(line locate.Line) side {
-	q := usualMargins.around(line.Quad)
+// glance reads the line that fills a quad, once.
+func (s scene) glance(q picture.Quad) []reading {
 	if s.byDigits() {
-		return side{line, s.readDigits(s.img, q)}
+		return s.readDigits(s.img, q)
 	}
-	return side{line, s.readQuad(s.img, q, glance)}
+	return s.readQuad(s.img, q, glance)
+}
+
+func (s scene) glanceAt(line locate.Line) side {
+	return side{line, s.glance(usualMargins.around(line.Quad))}
 }
 
 // bothWays reads a line the likelier way up, and the other way too unless that leaves no doubt.
 func (s scene) bothWays(line locate.Line, stands picture.Point, read func(locate.Line) side) turnable {
 	if line.Upright+0.5*leaning(line, stands) < 0 {
-		line = line.Turned(2)
+		line = line.Turned()
 	}
 	first, looks := read(line), line.Upright+0.5*leaning(line, stands)
 	if looks > 1.1 || line.Upright > 0.85 || s.byDigits() || showWayUp(first.readings) && (looks > 0.5 || s.sure(first.readings)) {
-		return turnable{first, {line: line.Turned(2)}}
+		return turnable{first, {line: line.Turned()}}
 	}
-	return turnable{first, read(line.Turned(2))}
+	return turnable{first, read(line.Turned())}
 }
 
 // leaning is from 1, if a line stands as the picture does, to -1 if it is upside down in it.
-// A picture whose text says little stands upright.
+// Text across the line has little say, and a picture whose text says little stands upright.
 func leaning(line locate.Line, stands picture.Point) float64 {
 	const uprightVotes = 2
 	stands.X += uprightVotes
-	return line.Quad.Heading().Dot(stands) / max(stands.Length(), uprightVotes)
+	along := line.Quad.Heading().Dot(stands)
+	return along / max(math.Abs(along), stands.Length()/2, uprightVotes)
 }
 
 // showWayUp reports whether there is a digit that is none upside down, in any face.
@@ -73,15 +78,6 @@ func showWayUp(readings []reading) bool {
 func (t turnable) advantage() float64 {
 	a, b := explained(t[0].readings), explained(t[1].readings)
 	return (a - b) / max(a, b, 1)
-}
-
-// vote says which way the picture stands by what the line reads as, in place of what it looks like.
-func (t turnable) vote() picture.Point {
-	line := t[0].line
-	if len(t[0].readings)+len(t[1].readings) == 0 {
-		return picture.Point{}
-	}
-	return line.Quad.Heading().Mul(explained(t[0].readings) - explained(t[1].readings) - line.Votes())
 }
 
 // choose returns the side that is the right way up, and how likely that is.
@@ -110,6 +106,6 @@ func (s scene) settle(t turnable, stands picture.Point) []reading {
 // plausibility is the chance that a reading is of digits at all. Many a stroke
 // and ring reads as a 1 or a 0, so the fewer the digits, the more the detector's view counts.
 func plausibility(line locate.Line, n reading) float64 {
-	looks := min(promise(line)/0.6, 1)
+	looks := min(line.PromiseOf(n.quad)/0.7, 1)
 	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
 }

@@ -2,7 +2,6 @@ package numlens
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/numlens/numlens/internal/locate"
@@ -14,38 +13,7 @@ func (n reading) worth() float64 { return float64(n.digits()) * n.probability() 
 
 // distinct keeps, of the readings that lie on each other, the one that explains most.
 func distinct(readings []reading) []reading {
-	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(b.worth(), a.worth()) })
-	ranks, rivals := make([]int, len(readings)), make([][]int, len(readings))
-	for i := range ranks {
-		ranks[i] = i
-	}
-	locate.Overlaps(ranks, func(i int) picture.Quad { return readings[i].quad }, func(i, j int) {
-		if a, b := readings[i].quad, readings[j].quad; liesOn(a, b) || liesOn(b, a) {
-			rivals[max(i, j)] = append(rivals[max(i, j)], min(i, j))
-		}
-	})
-	var kept []reading
-	stays := make([]bool, len(readings))
-	for i, n := range readings {
-		if stays[i] = !slices.ContainsFunc(rivals[i], func(better int) bool { return stays[better] }); stays[i] {
-			kept = append(kept, n)
-		}
-	}
-	return kept
-}
-
-// liesOn reports whether much of a's centre line runs through b, margins aside.
-func liesOn(a, b picture.Quad) bool {
-	const points, enough = 8, 3
-	centre, heading := b.At(0.5, 0.5), b.Heading()
-	inside := 0
-	for i := range points {
-		p := a.At((float64(i)+0.5)/points, 0.5).Sub(centre)
-		if math.Abs(p.Dot(heading)) < b.Width()/2 && math.Abs(p.Dot(heading.Normal())) < 0.4*b.Height() {
-			inside++
-		}
-	}
-	return inside >= enough
+	return locate.Distinct(readings, func(n reading) picture.Quad { return n.quad }, reading.worth)
 }
 
 // inReadingOrder sorts readings into rows from top to bottom, and each row from left to right,

@@ -1,122 +1,64 @@
 package locate
 
-import (
-	"cmp"
-	"math"
-	"slices"
+import "github.com/numlens/numlens/internal/picture"
 
-	"github.com/numlens/numlens/internal/picture"
-)
-
-// Line is a stretch of text that may hold a number.
+// Line is a stretch of text that seems to hold a number.
 type Line struct {
-	// Quad fits the characters closely, and reads from left to right as far as its angle allows.
-	// Words far from any digit are left out.
+	// Quad fits the digits closely, and takes in a little of any text that they adjoin.
 	Quad picture.Quad
-	// Text is how much the line looks like text, and Digits how much its likeliest part
-	// looks like a number. Both go from 0 to 1.
-	Text, Digits float64
+	// Digits is the part of Quad that seems to be the number.
+	Digits picture.Quad
 	// Upright is 1 if the line surely stands as Quad does, and -1 if it surely stands on its head.
 	Upright float64
+
+	marks []*mark // each with the probability of a number in place of that of text
 }
 
-// Turned returns the line as read after so many quarter turns.
-func (l Line) Turned(quarters int) Line {
-	l.Quad = l.Quad.Turned(quarters)
-	l.Upright *= [...]float64{1, 0, -1, 0}[quarters&3]
+// Turned returns the line the other way up.
+func (l Line) Turned() Line {
+	l.Quad, l.Digits, l.Upright = l.Quad.Turned(2), l.Digits.Turned(2), -l.Upright
 	return l
 }
 
-// Votes is the line's share of Layout.Heading, along its own heading.
-func (l Line) Votes() float64 { return l.Upright * l.Text * l.Quad.Width() / l.Quad.Height() }
+// Promise is how much the line looks like a number, from 0 to 1.
+func (l Line) Promise() float64 { return l.PromiseOf(l.Digits) }
 
-const (
-	// leastPeak drops the runs that no cell believes in.
-	leastPeak = 0.55
-	// leastDigit is the probability from which a part of a line is worth reading.
-	leastDigit = 0.3
-	// leeway is how far beyond its digits a line is read, in digit heights, in case they go on.
-	leeway = 2
-)
-
-// lines returns the parts of a run that look like numbers, or all of it if none does.
-func (r *run) lines() []Line {
-	slices.SortFunc(r.marks, func(a, b *mark) int { return cmp.Compare(r.along(a.at), r.along(b.at)) })
-	var lines []Line
-	digits := r.smoothDigits()
-	for first := 0; first < len(digits); first++ {
-		if digits[first] < leastDigit {
-			continue
+// PromiseOf is how much a part of the line looks like a number.
+func (l Line) PromiseOf(part picture.Quad) float64 {
+	var sum, squares float64
+	for _, m := range l.marks {
+		if along := m.at.Sub(part.At(0, 0.5)).Dot(part.Heading()); along >= 0 && along <= part.Width() {
+			sum, squares = sum+m.text, squares+m.text*m.text
 		}
-		last := first
-		for i := first; i < len(digits) && r.between(last, i) < 2*leeway; i++ {
-			if digits[i] >= leastDigit {
-				last = i
-			}
-		}
-		from, to := first, last
-		for from > 0 && r.between(from, first) < leeway {
-			from--
-		}
-		for to < len(digits)-1 && r.between(last, to) < leeway {
-			to++
-		}
-		line := fit(r.marks[from : to+1]).line()
-		if line.Quad.Heading().Dot(r.heading) < 0 {
-			line = line.Turned(2)
-		}
-		line.Digits = slices.Max(digits[first:last+1])
-		lines, first = append(lines, line), last
 	}
-	if lines == nil {
-		whole := r.line()
-		whole.Digits = slices.Max(digits)
-		return []Line{whole}
-	}
-	return lines
+	return squares / max(sum, 1e-9)
 }
 
-// between returns the way from one mark to another, in digit heights.
-func (r *run) between(i, j int) float64 {
-	return r.marks[j].at.Sub(r.marks[i].at).Dot(r.heading) / r.height
+// worth ranks rival accounts of one place.
+func (l Line) worth() float64 {
+	promise := l.Promise()
+	return promise * promise * promise * l.Digits.Width() / l.Digits.Height()
 }
 
-// smoothDigits gives each of the sorted marks the digit probability of the character around it.
-func (r *run) smoothDigits() []float64 {
-	digits := make([]float64, len(r.marks))
-	first := 0
-	for i := range digits {
-		for r.between(first, i) > 0.6 {
-			first++
+// withoutBlocks drops the lines that are made of smaller ones: from afar, the rows of a table look like large digits.
+func withoutBlocks(lines []Line) (kept []Line) {
+	const fewest, plain = 2, 0.65
+	parts, all := map[*Line]int{}, make([]*Line, len(lines))
+	for i := range lines {
+		all[i] = &lines[i]
+	}
+	overlaps(all, func(l *Line) picture.Quad { return l.Digits }, func(block, part *Line) {
+		if block.Digits.Height() < part.Digits.Height() {
+			block, part = part, block
 		}
-		var weight float64
-		for j := first; j < len(digits) && r.between(i, j) <= 0.6; j++ {
-			digits[i] += r.marks[j].digit * r.marks[j].weight()
-			weight += r.marks[j].weight()
+		if block.Digits.Height() > 2*part.Digits.Height() && LiesOn(part.Digits, block.Digits) && part.Promise() > max(block.Promise()-0.15, plain) {
+			parts[block]++
 		}
-		digits[i] /= weight
+	})
+	for _, line := range all {
+		if parts[line] < fewest {
+			kept = append(kept, *line)
+		}
 	}
-	return digits
-}
-
-// line outlines a run. The outline tapers as the text does in perspective, and makes room for a bend.
-func (r *run) line() (line Line) {
-	spread := 2 * r.height * r.height * r.weight // keeps a short run from tapering
-	var taper, bend float64
-	for _, m := range r.marks {
-		along := r.along(m.at)
-		spread += m.weight() * along * along
-		taper += m.weight() * along * (m.height - r.height)
-		bend += m.weight() * r.across(m.at) * r.across(m.at)
-		line.Text += m.weight() * m.text / r.weight
-		line.Upright += m.weight() * m.heading.Dot(r.heading) / r.weight
-	}
-	bend = max(math.Sqrt(bend/r.weight)-0.06*r.height, 0)
-	edge := func(along float64) (top, bottom picture.Point) {
-		down := r.heading.Normal().Mul(max(r.height+along*taper/spread, r.height/2)/2 + bend)
-		return r.at(along).Sub(down), r.at(along).Add(down)
-	}
-	line.Quad[0], line.Quad[3] = edge(r.from - endInset*r.height)
-	line.Quad[1], line.Quad[2] = edge(r.to + endInset*r.height)
-	return line
+	return kept
 }

@@ -12,25 +12,22 @@ const leastText = -1
 
 // mark is one cell's account of the text near it, in the picture's coordinates.
 type mark struct {
-	cell        image.Point
-	at          picture.Point // on the centre line
-	height      float64
-	axis        picture.Point // at twice the line's angle
-	heading     picture.Point
-	text, digit float64 // probabilities
+	cell   image.Point
+	at     picture.Point // on the centre line
+	height float64
+	axis   picture.Point // at twice the line's angle
+	text   float64       // a probability
 }
 
 // markOf decodes the outputs of a cell of a level.
 func markOf(output []float32, cell image.Point, l *level) mark {
 	pair := func(i int) picture.Point { return picture.Point{X: float64(output[i]), Y: float64(output[i+1])} }
 	return mark{
-		cell:    cell,
-		at:      l.inPicture(cellCentre(cell.X, cell.Y).Add(pair(offsetXOutput).Mul(cellSize))),
-		height:  usualHeight * math.Exp(float64(output[heightOutput])) * l.scale,
-		axis:    pair(axisXOutput),
-		heading: pair(headingXOutput),
-		text:    sigmoid(output[textOutput]),
-		digit:   sigmoid(output[digitOutput]),
+		cell:   cell,
+		at:     l.inPicture(cellCentre(cell.X, cell.Y).Add(pair(offsetXOutput).Mul(cellSize))),
+		height: usualHeight * math.Exp(float64(output[heightOutput])) * l.scale,
+		axis:   pair(axisXOutput),
+		text:   sigmoid(output[textOutput]),
 	}
 }
 

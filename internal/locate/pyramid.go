@@ -3,6 +3,7 @@ package locate
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/numlens/numlens/internal/picture"
 )
@@ -24,10 +25,11 @@ type level struct {
 	held   *picture.Plane  // nil if the level is not held whole
 }
 
-// pyramid returns levels of an area, each half the size of the one before,
+// pyramid is levels of an area, each half the size of the one before,
 // down to one on which digits that fill the area are legible.
-func pyramid(img image.Image, area image.Rectangle, firstScale float64) []*level {
-	var levels []*level
+type pyramid []*level
+
+func newPyramid(img image.Image, area image.Rectangle, firstScale float64) (levels pyramid) {
 	for scale := firstScale; ; scale *= 2 {
 		shrink := func(side int) int { return max(int(math.Round(float64(side)/scale)), 1) }
 		size := image.Pt(shrink(area.Dx()), shrink(area.Dy()))
@@ -46,6 +48,20 @@ func pyramid(img image.Image, area image.Rectangle, firstScale float64) []*level
 			return levels
 		}
 	}
+}
+
+// sample fills dst with a part of the picture, from the coarsest level that is fine enough.
+func (p pyramid) sample(dst *picture.Plane, q picture.Quad) {
+	for _, l := range slices.Backward(p) {
+		if l.held != nil && 0.9*l.scale < q.Height()/float64(dst.Height) {
+			for i, corner := range q {
+				q[i] = corner.Sub(l.origin).Mul(1 / l.scale)
+			}
+			picture.Warp(dst, l.held, q)
+			return
+		}
+	}
+	picture.Sample(dst, p[0].img, q)
 }
 
 func (l *level) inPicture(p picture.Point) picture.Point { return l.origin.Add(p.Mul(l.scale)) }

@@ -79,7 +79,7 @@ func join(runs []*run) []*run {
 		gap  float64
 	}
 	var pairs []pair
-	Overlaps(runs, (*run).surroundings, func(a, b *run) {
+	overlaps(runs, (*run).surroundings, func(a, b *run) {
 		if gap, _ := a.gapTo(b); gap < widestGap+1 {
 			pairs = append(pairs, pair{a, b, gap})
 		}
@@ -108,4 +108,24 @@ func (r *run) surroundings() picture.Quad {
 	reach := (widestGap/2 + 0.5) * r.height
 	start, end, down := r.at(r.from-reach), r.at(r.to+reach), r.heading.Normal().Mul(r.height/2)
 	return picture.Quad{start.Sub(down), end.Sub(down), end.Add(down), start.Add(down)}
+}
+
+// outline returns a run's place. It tapers as the text does in perspective, and makes room for a bend.
+func (r *run) outline() (q picture.Quad) {
+	spread := 2 * r.height * r.height * r.weight // keeps a short run from tapering
+	var taper, bend float64
+	for _, m := range r.marks {
+		along := r.along(m.at)
+		spread += m.weight() * along * along
+		taper += m.weight() * along * (m.height - r.height)
+		bend += m.weight() * r.across(m.at) * r.across(m.at)
+	}
+	bend = max(math.Sqrt(bend/r.weight)-0.06*r.height, 0)
+	edge := func(along float64) (top, bottom picture.Point) {
+		down := r.heading.Normal().Mul(max(r.height+along*taper/spread, r.height/2)/2 + bend)
+		return r.at(along).Sub(down), r.at(along).Add(down)
+	}
+	q[0], q[3] = edge(r.from - endInset*r.height)
+	q[1], q[2] = edge(r.to + endInset*r.height)
+	return q
 }

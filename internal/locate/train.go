@@ -16,8 +16,9 @@ type Truth struct {
 
 // A cell's targets are its outputs' ideal values, then these.
 const (
-	nearnessTarget = headingYOutput + 1 + iota // how much the cell's digit and shape outputs count
-	distanceTarget                             // to the nearest text so far
+	nearnessTarget = axisYOutput + 1 + iota // how much the cell's shape outputs count
+	distanceTarget                          // to the nearest text so far
+	numberTarget                            // 1 if that part of the text belongs to a number
 	targetsPerCell
 )
 
@@ -64,11 +65,10 @@ func (t Truth) teach(targets []float32, cells int, size picture.Point) {
 		target[distanceTarget] = float32(distance)
 		target[nearnessTarget] = float32(nearness * math.Sqrt(legible))
 		target[textOutput] = float32(nearness * legible)
-		target[digitOutput] = t.numberAt(along / length)
+		target[numberTarget] = t.numberAt(along / length)
 		target[offsetXOutput], target[offsetYOutput] = float32(offset.X/cellSize), float32(offset.Y/cellSize)
 		target[heightOutput] = float32(math.Log(t.Height / usualHeight))
 		target[axisXOutput], target[axisYOutput] = float32(axis.X), float32(axis.Y)
-		target[headingXOutput], target[headingYOutput] = float32(heading.X), float32(heading.Y)
 	}
 }
 
@@ -81,17 +81,23 @@ func (t Truth) numberAt(share float64) float32 {
 	return 0
 }
 
-// shapeLosses weigh the outputs that are regressed. Errors count squared up to the knee and
-// linearly beyond; the heading's knee is never reached, so that it comes out as a mean.
-var shapeLosses = [...]struct {
-	output       int
-	weight, knee float32
-}{
-	{offsetXOutput, 1.5, 0.1}, {offsetYOutput, 1.5, 0.1},
-	{heightOutput, 3, 0.1},
-	{axisXOutput, 0.8, 0.2}, {axisYOutput, 0.8, 0.2},
-	{headingXOutput, 1.5, 2}, {headingYOutput, 1.5, 2},
+// classify returns the loss of a logit, and sets its slope.
+func classify(logit, target, weight float32, slope *float32) float32 {
+	p := sigmoid(logit)
+	*slope = weight * (float32(p) - target)
+	return weight * (float32(-math.Log(max(p, 1e-30))) + (1-target)*logit)
 }
+
+// regress is classify for a measure. Errors count squared up to the knee and linearly beyond.
+func regress(value, target, weight float32, slope *float32) float32 {
+	const knee = 0.1
+	miss := value - target
+	pull := min(max(miss/knee, -1), 1)
+	*slope = weight * pull
+	return weight * pull * (miss - pull*knee/2)
+}
+
+var shapeWeights = [...]float32{offsetXOutput: 1.2, offsetYOutput: 1.2, heightOutput: 2.5, axisXOutput: 0.7, axisYOutput: 0.7}
 
 // Grade is the detector's loss, for bp.Settings. A picture's loss is the mean over its cells.
 func Grade(outputs bp.Tensor, batch *bp.Batch, gradient []float32) float64 {
@@ -101,24 +107,12 @@ func Grade(outputs bp.Tensor, batch *bp.Batch, gradient []float32) float64 {
 	for cell := range outputs.Count * outputs.Height * outputs.Width {
 		output, slope := outputs.Data[cell*outputs.Channels:], gradient[cell*outputs.Channels:]
 		target := batch.Targets[cell*targetsPerCell:]
-		classify := func(i int, weight float32) {
-			p, t := sigmoid(output[i]), float64(target[i])
-			loss += weight * float32(-math.Log(max(p, 1e-30))+(1-t)*float64(output[i]))
-			slope[i] = weight * float32(p-t)
-		}
-		classify(textOutput, 2*perCell)
-		classify(finePrintOutput, 0.5*perCell)
-		if target[nearnessTarget] == 0 {
-			continue
-		}
-		classify(digitOutput, 1.5*perCell*target[nearnessTarget])
-		// Other text is only context for numbers.
-		weight := perCell * target[nearnessTarget] * (0.4 + 0.6*target[digitOutput])
-		for _, shape := range shapeLosses {
-			miss := output[shape.output] - target[shape.output]
-			pull := min(max(miss/shape.knee, -1), 1)
-			loss += weight * shape.weight * pull * (miss - pull*shape.knee/2)
-			slope[shape.output] = weight * shape.weight * pull
+		// Numbers count most, and other text mainly as their context.
+		loss += classify(output[textOutput], target[textOutput], perCell*(2+target[numberTarget]), &slope[textOutput])
+		loss += classify(output[finePrintOutput], target[finePrintOutput], 0.5*perCell, &slope[finePrintOutput])
+		weight := perCell * target[nearnessTarget] * (0.4 + 0.6*target[numberTarget])
+		for i := offsetXOutput; i <= axisYOutput; i++ {
+			loss += regress(output[i], target[i], weight*shapeWeights[i], &slope[i])
 		}
 	}
 	return float64(loss)

@@ -46,14 +46,17 @@ func (s *scene) addBlock(height float32) {
 func (s *scene) arrange(kind *textKind, height float32) (items []placed, bounds box) {
 	bounds = nowhere
 	rows := 1
-	if s.chance(0.6) {
+	if s.chance(0.6) || kind.tabular {
 		rows = s.count(2, int(clamp(90/height, 2, 9)))
 	}
 	leading, ragged, y := s.logBetween(0.25, 1.6)-0.35, s.sometimes(0.6, 0, 3), float32(0)
+	if kind.tabular {
+		leading, ragged = s.between(0.2, 1.4), 0
+	}
 	own := s.IntN(rows)
 	for row := range rows {
 		item := placed{sticker: pick(s.dice, s.lines[kind]), size: 1}
-		if row != own && (kind.alone || s.chance(0.35)) {
+		if row != own && !kind.tabular && (kind.alone || s.chance(0.35)) {
 			item = placed{sticker: pick(s.dice, s.lines[pickWeighted(s.dice, textKinds[:4])]), size: 1 + s.sometimes(0.6, -0.45, 0.3)}
 		}
 		item.at = point{s.between(-ragged, ragged), y - item.size*item.area.top}

@@ -9,6 +9,7 @@ type textKind struct {
 	margin  float32    // of the drawing that is kept around the characters
 	stretch float32    // the most by which a line is widened
 	alone   bool       // never one of several lines
+	tabular bool       // stands in a column of its own kind
 }
 
 // textKinds starts with those that paragraphs are made of.
@@ -23,6 +24,7 @@ var textKinds = []weighted[*textKind]{
 	{9, &textKind{draw: drawSilkScreen, room: [2]float32{2, 6}, margin: 0.12, stretch: 1.2}},
 	{12, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.22, stretch: 1.2, alone: true}},
 	{2, unitKind},
+	{7, &textKind{draw: drawTableCell, room: [2]float32{0.5, 4}, margin: 0.1, stretch: 1.2, tabular: true}},
 	{1.5, &textKind{draw: drawBoxes, room: [2]float32{3, 10}, margin: 0.2, stretch: 1.1}},
 	{9, &textKind{draw: drawProductCode, room: [2]float32{6, 13}, margin: 0.1, stretch: 1.3, alone: true}},
 }
@@ -113,6 +115,14 @@ func drawPrintedNumber(l *layout) {
 	f := l.bodyFace()
 	l.tracking += l.sometimes(0.15, 0, 1)
 	l.set(f, l.anyText(l.dice, l.capacity(f), 0, 0.2), lineStart)
+}
+
+func drawTableCell(l *layout) {
+	f := l.bodyFace()
+	if l.chance(0.2) {
+		f = l.newHand()
+	}
+	l.set(f, number(l.dice, l.capacity(f)), lineStart)
 }
 
 // drawNote draws handwriting, often with its digits far apart.

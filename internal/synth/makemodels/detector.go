@@ -11,20 +11,21 @@ import (
 
 var detectorRecipe = recipe{
 	name:    "detector",
-	purpose: "the network that finds numbers",
+	purpose: "the network that finds lines of text",
 	net:     locate.Spec,
 	settings: bp.Settings{
-		Method: "muon", Grade: locate.Grade, Rate: 0.003, WeightDecay: 0.03, Schedule: bp.Plateau,
-		Batch: 8, Steps: 36000, ReportEvery: 500,
+		Method: bp.Muon, Grade: locate.Grade, Rate: 0.003, WeightDecay: 0.03, Schedule: bp.Plateau,
+		Batch: 8, Steps: 20000, ReportEvery: 500,
 	},
 	samples: func(s *synth.Synthesiser) bp.Samples {
 		return scenes{s.Scenes(rand.New(rand.NewPCG(1, 1)), bankedLines)}
 	},
-	describe: func(model *bp.Model, _ synth.Sources) error {
-		model.Net = model.Net.Folded()
-		model.Metadata = map[string]string{picture.PreprocessingKey: "scene"}
-		return nil
-	},
+	describe: describeSceneModel,
+}
+
+func describeSceneModel(model *bp.Model, _ synth.Sources) error {
+	model.Metadata = map[string]string{picture.PreprocessingKey: "scene"}
+	return nil
 }
 
 // bankedLines take about 400 MB.

@@ -28,7 +28,7 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "makemodels", Short: "Train the embedded models on synthetic pictures", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(trainCommand(lineRecipe), trainCommand(detectorRecipe))
+	root.AddCommand(trainCommand(lineRecipe), trainCommand(detectorRecipe), trainCommand(sifterRecipe))
 	return root
 }
 
