@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +49,7 @@ func (t *trainer) train(ctx context.Context, args []string) error {
 	if err := t.checkOutputs(job.Source, t.checkpoint); err != nil {
 		return err
 	}
+	debug.SetGCPercent(20) // the samples are most of the heap: cheap to mark, and dear to double
 	data, err := job.Load(ctx, tell)
 	if err != nil {
 		return err

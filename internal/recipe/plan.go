@@ -63,8 +63,8 @@ func (p *Plan) setMethod(value string) error {
 		return err
 	}
 	p.Rate = 0
-	if old == bp.Muon {
-		p.WeightDecay = 0
+	if p.Recipe == "best" { // its runs are short and their rate decays, so it starts above bp's defaults
+		p.Rate, p.WeightDecay = map[bp.Method]float64{bp.SGD: 0.1, bp.Adam: 0.01, bp.Muon: 0.015}[p.Method], 0
 	}
 	if p.Method.Classic() {
 		p.Settings = bp.Settings{Method: p.Method, Loss: p.Loss, Batch: bp.FullBatch, Epochs: classicEpochs}

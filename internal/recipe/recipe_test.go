@@ -53,6 +53,7 @@ func TestEveryRecipeLearnsTheDigits(t *testing.T) {
 	for choices, least := range map[string]float64{
 		"recipe online": 0.95, "recipe zoning epochs 300": 0.85, "method trainscg epochs 60": 0.93,
 		"recipe mlp epochs 15": 0.93, "recipe cnn epochs 8": 0.9, "epochs 5": 0.97,
+		"net 64-30-10 method sgd": 0.94, "net 64-30-10 method adam": 0.94,
 	} {
 		if got := finish(t.Context(), t, jobOf(choices), Watcher{}).Assessment.Accuracy(); got < least {
 			t.Errorf("%s: accuracy %v", choices, got)
