@@ -17,13 +17,15 @@ func exportCommand() *cobra.Command {
 		Use:   "export --onnx FILE",
 		Short: "Write a model in ONNX format, for other runtimes",
 		Long: `Write a model in ONNX format. A model from train takes its inputs as they stood
-in the training data, since their scaling is part of the graph.`,
+in the training data, since their scaling is part of the graph. The built-in
+nets are the reader's: detector finds text, sifter finds the numbers in it, and
+line reads them.`,
 		Example: `  numlens export --model digits.safetensors --onnx digits.onnx
-  numlens export --onnx reader.onnx`,
+  numlens export --model line --onnx line.onnx`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return export(model, out) },
 	}
-	command.Flags().StringVar(&model, "model", "line", "export the model in `FILE`, or the built-in line or detector")
+	command.Flags().StringVar(&model, "model", "line", "export the model in `FILE`, or the built-in line, detector or sifter")
 	command.Flags().StringVar(&out, "onnx", "", "write to `FILE`")
 	return command
 }
@@ -36,7 +38,7 @@ func export(name, out string) error {
 		return err
 	}
 	load := bp.Load
-	if name == "line" || name == "detector" {
+	if name == "line" || name == "detector" || name == "sifter" {
 		load = numlens.EmbeddedModel
 	}
 	model, err := load(name)

@@ -149,6 +149,8 @@ func Verdict(trials []*Trial) string {
 	case tied == 1:
 		other := trials[slices.IndexFunc(trials, func(t *Trial) bool { return t.Tied })]
 		return fmt.Sprintf("Best: %s, but %s cannot be told apart from it.", trials[0].Name, other.Name)
+	case tied == len(trials)-1:
+		return fmt.Sprintf("Best: %s, but no other setting can be told apart from it.", trials[0].Name)
 	case tied == 0:
 		return fmt.Sprintf("Best: %s, ahead of all others by more than chance.", trials[0].Name)
 	}

@@ -128,19 +128,30 @@ func firstWeights(net *bp.Net, input bp.Shape) (tiles []image.Image, columns boo
 			shape, columns = bp.Shape{Height: 1, Width: len(weights) / units, Channels: 1}, true
 		}
 		for unit := range min(units, mostWeightTiles) {
-			sums, largest := make([]float32, shape.Height*shape.Width), float32(1e-30)
+			sums := make([]float32, shape.Height*shape.Width)
 			for i := range shape.Size() {
 				sums[i/shape.Channels] += weights[i*units+unit]
 			}
-			largest = max(largest, slices.Max(sums), -slices.Min(sums))
+			full := fullColour(sums)
 			tiles = append(tiles, paintPixels(shape, func(pixel int) [3]float32 {
-				above, below := max(sums[pixel]/largest, 0), max(-sums[pixel]/largest, 0)
+				above, below := min(max(sums[pixel]/full, 0), 1), min(max(-sums[pixel]/full, 0), 1)
 				return [3]float32{1 - 0.3*above - 0.9*below, 1 - 0.9*above - 0.6*below, 1 - 0.85*above - 0.3*below}
 			}))
 		}
 		break
 	}
 	return tiles, columns
+}
+
+// fullColour is the size of weight that is drawn strongest. It passes over the largest
+// twelfth: Nguyen-Widrow gives nearly blank pixels weights that would pale the rest.
+func fullColour(weights []float32) float32 {
+	sizes := make([]float32, len(weights))
+	for i, weight := range weights {
+		sizes[i] = max(weight, -weight, 1e-30)
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)-1-len(sizes)/12]
 }
 
 // paintPixels makes a picture from each pixel's red, green and blue, from 0 to 1.

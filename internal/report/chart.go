@@ -29,10 +29,11 @@ type Chart struct {
 
 // A Series is one curve. Points that the axes cannot show are left out.
 type Series struct {
-	Name  string // for the legend; "" keeps the curve out of it
-	X, Y  []float64
-	Dots  bool // mark each point
-	Guide bool // a goal or an ideal, dashed and grey
+	Name   string // for the legend; "" keeps the curve out of it
+	X, Y   []float64
+	Dots   bool // mark each point
+	Dashed bool // drawn on top, so that a curve under it still shows
+	Guide  bool // a goal or an ideal, dashed and grey
 }
 
 // Add appends a point.
@@ -93,12 +94,16 @@ func (c Chart) draw(canvas draw.Canvas) {
 	legend.TextStyle.Font, legend.ThumbnailWidth, legend.Padding = sans(8), 14, 3
 	legend.Top, legend.Left, legend.YOffs = true, true, -18
 	curves := 0
+	var dashed []plot.Plotter
 	for _, series := range c.Series {
 		points := c.visible(series)
 		style := draw.LineStyle{Color: color.Gray{110}, Width: 0.8, Dashes: []vg.Length{4, 3}}
 		if !series.Guide {
 			style = draw.LineStyle{Color: palette[curves%len(palette)], Width: 1.2}
 			curves++
+		}
+		if series.Dashed {
+			style.Dashes = []vg.Length{5, 2.5}
 		}
 		line := &plotter.Line{XYs: points, LineStyle: style}
 		if series.Name != "" {
@@ -107,19 +112,34 @@ func (c Chart) draw(canvas draw.Canvas) {
 		if len(points) == 0 {
 			continue
 		}
-		p.Add(line)
+		if series.Dashed {
+			dashed = append(dashed, line)
+		} else {
+			p.Add(line)
+		}
 		if series.Dots || len(points) == 1 {
 			p.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: style.Color, Radius: 2.2, Shape: draw.CircleGlyph{}}})
 		}
 	}
-	if c.LogY && p.Y.Min < p.Y.Max {
-		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
-	} else if p.Y.Min == p.Y.Max && p.Y.Min > 0 {
-		p.Y.Min, p.Y.Max = 0, 2*p.Y.Max
-	}
+	p.Add(dashed...)
+	c.fit(&p.Y)
 	room := min(legend.Rectangle(canvas).Size().X, panelWidth/2)
 	p.Draw(draw.Crop(canvas, 0, -room-6, 0, 0))
 	legend.Draw(draw.Crop(canvas, canvas.Size().X-room, 0, 0, 0))
+}
+
+// fit scales the y axis. A linear one ends on ticks, so that the top of a curve can be read off.
+func (c Chart) fit(y *plot.Axis) {
+	switch {
+	case y.Min < y.Max && c.LogY:
+		y.Scale, y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+	case y.Min < y.Max:
+		step := roundStep(y.Min, y.Max)
+		y.Min, y.Max = math.Floor(y.Min/step)*step, math.Ceil(y.Max/step)*step
+		y.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return multiples(step, low, high) })
+	case y.Min == y.Max && y.Min > 0:
+		y.Min, y.Max = 0, 2*y.Max
+	}
 }
 
 func (c Chart) axes() *plot.Plot {
@@ -150,17 +170,23 @@ func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
-// roundTicks marks about five multiples of 1, 2 or 5 times a power of ten.
-func roundTicks(low, high float64) []plot.Tick {
+func roundTicks(low, high float64) []plot.Tick { return multiples(roundStep(low, high), low, high) }
+
+// roundStep is 1, 2 or 5 times a power of ten, and about a fifth of the range.
+func roundStep(low, high float64) float64 {
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/6)))
 	for _, factor := range []float64{2, 2.5, 2} {
 		if (high-low)/step > 6 {
 			step *= factor
 		}
 	}
+	return step
+}
+
+func multiples(step, low, high float64) []plot.Tick {
 	var ticks []plot.Tick
-	for i := range 8 {
-		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high {
+	for i := range 9 {
+		if value := (math.Floor(low/step) + float64(i)) * step; low <= value && value <= high {
 			ticks = append(ticks, tick(value))
 		}
 	}

@@ -7,7 +7,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/plot"
 )
 
 func TestAwkwardCurvesStillDraw(t *testing.T) {
@@ -33,5 +36,19 @@ func TestTheNameChoosesTheFormat(t *testing.T) {
 	}
 	if SaveCharts(path+".pdf", Chart{}) == nil {
 		t.Error("a PDF's name was accepted")
+	}
+}
+
+func TestALinearAxisEndsOnTicks(t *testing.T) {
+	axis := plot.Axis{Min: 11.5, Max: 97.3}
+	Chart{}.fit(&axis)
+	if ticks := axis.Tick.Marker.Ticks(axis.Min, axis.Max); ticks[0].Label != "0" || ticks[len(ticks)-1].Label != "100" {
+		t.Errorf("got %v", ticks)
+	}
+}
+
+func TestAFewHugeWeightsDoNotPaleTheRest(t *testing.T) {
+	if got := fullColour(append(slices.Repeat([]float32{0.5, -1}, 31), 40, -60)); got != 1 {
+		t.Errorf("got %v, want 1", got)
 	}
 }

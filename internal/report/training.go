@@ -117,8 +117,10 @@ func charts(curves []curve, accuracyTitle string) []Chart {
 		if all[i].XLabel = "epoch"; inSteps {
 			all[i].XLabel = "step"
 		}
-		for _, c := range curves {
-			all[i].Series = append(all[i].Series, seriesOf(c, inSteps, value))
+		for rank, c := range curves {
+			series := seriesOf(c, inSteps, value)
+			series.Dashed = rank%2 == 1 // neighbours in a ranking often coincide
+			all[i].Series = append(all[i].Series, series)
 		}
 	}
 	return all
