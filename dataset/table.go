@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,10 +114,38 @@ func (r *tableReader) addClass(cell string) error {
 		return errEmptyCell
 	case ok && mark != 0:
 		return r.classes.addNumber(value)
-	case strings.EqualFold(cell, "nan") || cell == "?" || cell == "#N/A":
+	case !ok && meansNoClass(cell):
 		return fmt.Errorf("%q is no class", cell)
 	}
 	return r.classes.add(cell)
+}
+
+// meansNoClass reports a sign of a missing value, or a spreadsheet's error such as #DIV/0!.
+func meansNoClass(cell string) bool {
+	return strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "n/a") || cell == "?" || cell == "#N/A" ||
+		len(cell) > 4 && cell[0] == '#' && strings.ContainsAny(cell[len(cell)-1:], "!?")
+}
+
+// checkStrayWord refuses the only word among numbered classes, if it is NA or null or is
+// typed just once. "NA" among names may be North America, so that gets a note.
+func (r *tableReader) checkStrayWord(s *Set, options Options) error {
+	words := slices.DeleteFunc(slices.Clone(s.Classes), isNumber)
+	alone := len(words) == 1 && len(s.Classes) > 2 && options.Like == nil // a model knows its classes
+	for _, word := range words {
+		missing := word == "NA" || strings.EqualFold(word, "null")
+		if !missing && !alone {
+			continue
+		}
+		class := slices.Index(s.Classes, word)
+		first := slices.Index(s.labels, class)
+		place := fmt.Sprintf("row %d, column %s", s.rows[first], r.name(r.label))
+		if !alone {
+			options.notef("%s: %s: taking %q for a class, and not for a missing one", s.Name, place, word)
+		} else if missing || !slices.Contains(s.labels[first+1:], class) {
+			return fmt.Errorf("%s: %.40q is no class: all the others are numbers", place, word)
+		}
+	}
+	return nil
 }
 
 func (r *tableReader) fault(row table.Row, column int, cause error) error {
@@ -143,7 +172,7 @@ func (r *tableReader) finish(name string, options Options) (*Set, error) {
 	case !options.Unlabelled:
 		s.Label = table.Row{Cells: r.header}.Cell(r.label)
 		r.classes.label(s)
-		err = s.checkSpelling()
+		err = cmp.Or(s.checkSpelling(), r.checkStrayWord(s, options))
 	}
 	if err == nil {
 		err = s.findShape(options)

@@ -109,11 +109,23 @@ func TestFaultsNameTheirRowAndColumn(t *testing.T) {
 		"0,5.5,1\n1,2.5,0\n0,3.5,0\n1,4.5,1": "column 1 or column 3 could hold the classes",
 		"a,b\n1.5,2.5\n3.5,4.5":              "neither column 1 nor column 2",
 		"a,label\n1,2\n3,4.5":                `row 3, column 2 ("label"): 4.5 is no class`,
+		parts + "1,2,#DIV/0!":                `row 8, column 3 ("part"): "#DIV/0!" is no class`,
+		parts + "1,2,n/a":                    `row 8, column 3 ("part"): "n/a" is no class`,
+		"a,label\n1,0\n2,O\n3,1":             `row 3, column 2 ("label"): "O" is no class`,
+		"a,label\n1,0\n2,NA\n3,1\n4,NA":      `row 3, column 2 ("label"): "NA" is no class`,
 		partsHeader:                          "no rows of numbers",
 		"":                                   "no rows of numbers",
 	} {
 		if _, err := loadText(t, text, Options{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "data.csv: ") {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestOddNamesMayStillBeClasses(t *testing.T) {
+	for _, text := range []string{"a,label\n1,0\n2,-\n3,1\n4,-", "a,label\n1,EU\n2,NA\n3,#1"} {
+		if set, err := loadText(t, text, Options{}); err != nil || len(set.Classes) != 3 {
+			t.Errorf("%q: got %v, want three classes", text, err)
 		}
 	}
 }

@@ -102,7 +102,9 @@ func (r *route) parseMatch() (err error) {
 	switch {
 	case len(text) > 2 && text[0] == '/' && text[len(text)-1] == '/':
 		text = text[1 : len(text)-1]
-	case strings.Trim(text, alphabet) == "" && !strings.Contains(text, ".."):
+	case strings.Trim(text, alphabet) == "" && strings.Contains(text, ".."): // a broken range, though it would compile
+		return fmt.Errorf("%q is no range: give both ends, with . for a decimal point and no mark between thousands, or put a regular expression between slashes", r.text)
+	case strings.Trim(text, alphabet) == "":
 		if !isDigits(text[len(text)-1:]) {
 			return fmt.Errorf("%q is unfinished: a number or a range ends with a digit", r.text)
 		}

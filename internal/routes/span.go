@@ -63,6 +63,8 @@ func parseSpan(text string) (*span, error) {
 		switch {
 		case low.compare(high) > 0:
 			return nil, fmt.Errorf("the range %s runs backwards; if it is one number, write /%[1]s/", text)
+		case mayBeThousands(from, to) || mayBeThousands(to, from):
+			return nil, fmt.Errorf("a point in the range %s may stand between thousands; leave it out, or write one more decimal", text)
 		case padded && len(from) != len(to):
 			return nil, fmt.Errorf("the range %s has leading zeros, so its ends must be of one length", text)
 		case padded:
@@ -71,6 +73,15 @@ func parseSpan(text string) (*span, error) {
 		return s, nil
 	}
 	return nil, nil
+}
+
+// mayBeThousands reports an end such as 1.500, unless the other end shows that points are decimal.
+func mayBeThousands(end, other string) bool {
+	grouped := func(number string) bool {
+		whole, fraction, _ := strings.Cut(strings.TrimPrefix(number, "-"), ".")
+		return len(fraction) == 3 && len(whole) <= 3 && whole[0] != '0'
+	}
+	return grouped(end) && (grouped(other) || !strings.Contains(other, "."))
 }
 
 func isPadded(number string) bool { return len(number) > 1 && number[0] == '0' && number[1] != '.' }
