@@ -234,3 +234,13 @@ func TestCriticalTMatchesTheTables(t *testing.T) {
 		}
 	}
 }
+
+func TestOneVeryBadSeedDoesNotHideALoss(t *testing.T) {
+	best := Trial{Accuracies: []float64{1, 1, 0.996, 1, 1}, Mean: 0.999, validationSize: 270}
+	if !best.beats(&Trial{Accuracies: []float64{0.956, 0.967, 0.959, 0.97, 0.826}}) {
+		t.Error("99.9% cannot be told from 93.6%")
+	}
+	if best.beats(&Trial{Accuracies: []float64{0.996, 1, 0.996, 0.996, 1}}) {
+		t.Error("two samples in five runs are taken for more than chance")
+	}
+}

@@ -215,19 +215,23 @@ func meanHistory(histories [][]Point) []Point {
 	return mean
 }
 
-// beats is a paired t-test at 95%, two-sided. With one seed, the only noise that
-// can be reckoned with is that of having few validation samples.
+// beats is a paired t-test at 95%, two-sided. It is on Anscombe's arcsine scale, where
+// chance is as wide at any accuracy: otherwise one very bad seed would hide a plain loss.
+// With one seed, the only noise that can be reckoned with is that of having few validation samples.
 func (t *Trial) beats(other *Trial) bool {
+	samples := float64(t.validationSize)
+	angle := func(accuracy float64) float64 {
+		return math.Asin(math.Sqrt((max(accuracy, 0)*samples + 0.375) / (samples + 0.75)))
+	}
 	gaps := make([]float64, len(t.Accuracies))
 	for i := range gaps {
-		gaps[i] = t.Accuracies[i] - other.Accuracies[i]
+		gaps[i] = angle(t.Accuracies[i]) - angle(other.Accuracies[i])
 	}
 	gap, spread := meanAndSpread(gaps)
-	samples := float64(t.validationSize)
 	if len(gaps) == 1 {
-		return gap > 1.96*math.Sqrt((t.Mean*(1-t.Mean)+other.Mean*(1-other.Mean))/samples)
+		return gap > 1.96*math.Sqrt(1/(2*samples+1))
 	}
-	spread = max(spread, 1/samples) // gaps that happen to be equal are still no finer than one sample
+	spread = max(spread, angle(t.Mean)-angle(t.Mean-1/samples)) // gaps that happen to be equal are still no finer than one sample
 	return gap > criticalT(len(gaps)-1)*spread/math.Sqrt(float64(len(gaps)))
 }
 

@@ -130,15 +130,17 @@ func (c Chart) draw(canvas draw.Canvas) {
 
 // fit scales the y axis. A linear one ends on ticks, so that the top of a curve can be read off.
 func (c Chart) fit(y *plot.Axis) {
+	level := y.Min == y.Max
+	if level && y.Min > 0 {
+		y.Min = 0
+	}
 	switch {
-	case y.Min < y.Max && c.LogY:
+	case y.Min < y.Max && c.LogY && !level:
 		y.Scale, y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
 	case y.Min < y.Max:
 		step := roundStep(y.Min, y.Max)
 		y.Min, y.Max = math.Floor(y.Min/step)*step, math.Ceil(y.Max/step)*step
 		y.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return multiples(step, low, high) })
-	case y.Min == y.Max && y.Min > 0:
-		y.Min, y.Max = 0, 2*y.Max
 	}
 }
 

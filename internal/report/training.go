@@ -31,7 +31,8 @@ type Files struct {
 func (f Files) SaveRun(run *recipe.Run) error {
 	curves := []curve{{"", run.History, run.Plan.Batch == 1}}
 	body := trainingBody{Charts: charts(curves, "Test accuracy")}
-	errorChart := &body.Charts[0]
+	errorChart, rateChart := &body.Charts[0], &body.Charts[2]
+	rateChart.LogY = run.Plan.Method.Classic() // an adaptive rate crosses many powers of ten
 	if run.Validation != nil {
 		errorChart.Series[0].Name = "training"
 		errorChart.Series = append(errorChart.Series, seriesOf(curve{name: "validation", history: run.History}, countsSteps(curves), validationError))
