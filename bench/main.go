@@ -32,7 +32,7 @@ var suites = []suite{
 	{name: "reading", measure: readingSuite},
 	{name: "accuracy", measure: accuracySuite, slow: true},
 	{name: "scaling", measure: scalingSuite},
-	{name: "page", measure: pageSuite},
+	{name: "large", measure: largeSuite},
 	{name: "many", measure: manySuite, slow: true},
 	{name: "http", measure: httpSuite},
 	{name: "overload", measure: overloadSuite, slow: true},
@@ -40,7 +40,6 @@ var suites = []suite{
 	{name: "failures", measure: failuresSuite, slow: true},
 	{name: "sorting", measure: sortingSuite, slow: true},
 	{name: "digitless", measure: digitlessSuite, slow: true},
-	{name: "large", measure: largeSuite},
 }
 
 // bench is what the suites share.

@@ -6,18 +6,12 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
-	"image/png"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/image/draw"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 )
 
 // exampleFrame is a 640×480 JPEG.
@@ -27,9 +21,10 @@ const exampleFrame = "examples/label.jpg"
 func scalingSuite(b *bench) {
 	b.tenfoldCrops(500)
 
-	large := b.againstPeer("a 12-megapixel JPEG", b.enlarged(4000))
-	small := first(perPicture(b.read, []string{"--json"}, []string{b.enlarged(1265)}))
-	row("a 12-megapixel JPEG", large, "s", rival{"ten times that of 1.2 megapixels", 10 * small})
+	atWidth := func(width int) float64 {
+		return first(perPicture(b.read, []string{"--json"}, []string{b.enlarged(width)}))
+	}
+	row("a frame enlarged to 12 megapixels", atWidth(4000), "s", rival{"ten times that of 1.2", 10 * atWidth(1265)})
 	scan := b.enlarged(11548)
 	one, three := b.read("--json", scan), b.read("--json", scan, scan, scan)
 	row("a 100-megapixel scan", one.seconds, "s")
@@ -43,37 +38,6 @@ func scalingSuite(b *bench) {
 	}
 	row("with --annotate", perFrame(b, "--json", "--annotate", filepath.Join(b.scratch, "copies")), "s")
 	row("watch: from a frame's writing to its line", b.watchDelay(), "s")
-}
-
-// pageSuite reads an A4 page at 300 dpi with 500 numbers in 10-point type.
-func pageSuite(b *bench) {
-	page := image.NewGray(image.Rect(0, 0, 2480, 3508))
-	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
-	face := must(opentype.NewFace(must(opentype.Parse(goregular.TTF)), &opentype.FaceOptions{Size: 10, DPI: 300}))
-	random, printed := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
-	for i := range 500 {
-		text := fmt.Sprintf("%d.%02d", random.IntN(10_000), i%100)
-		(&font.Drawer{Dst: page, Src: image.Black, Face: face, Dot: fixed.P(80+i%10*235, 150+i/10*66)}).DrawString(text)
-		printed[text] = true
-	}
-	var file bytes.Buffer
-	check(png.Encode(&file, page))
-	path := filepath.Join(b.scratch, "page.png")
-	check(os.WriteFile(path, file.Bytes(), 0o666))
-
-	b.againstPeer("a 300-dpi page with 500 numbers", path)
-	accepted := strings.Fields(string(b.read(path).stdout))
-	row("numbers accepted", float64(len(accepted)), "")
-	row("of those, wrong", float64(len(slices.DeleteFunc(accepted, func(text string) bool { return printed[text] }))), "")
-}
-
-// againstPeer prints, and returns, the seconds for one picture.
-func (b *bench) againstPeer(what, path string) float64 {
-	ours, peak := perPicture(b.read, []string{"--json"}, []string{path})
-	theirs, theirPeak := perPicture(b.reader("ppocr"), []string{"--json"}, []string{path})
-	row(what, ours, "s", rival{"PP-OCRv4", theirs})
-	row(what+": peak memory", peak, "MiB", rival{"PP-OCRv4", theirPeak})
-	return ours
 }
 
 // manySuite reads 100,000 crops.
