@@ -31,6 +31,13 @@ func planCrop(d dice, st *style, width int) crop {
 		edges := []*float32{&c.margins.left, &c.margins.top, &c.margins.right, &c.margins.bottom}
 		*pick(d, edges), *pick(d, edges) = -d.between(0, 0.08), -d.between(0.03, 0.2)-d.sometimes(0.25, 0, 0.12)
 	}
+	if width >= 56 && d.chance(st.wrapped) {
+		near, away := &c.margins.top, &c.margins.bottom
+		if d.chance(0.5) {
+			near, away = away, near
+		}
+		*near, *away = d.between(-0.03, 0.25), -d.between(0.15, 0.42)
+	}
 	if d.chance(0.6) {
 		length := float32(width) / picture.LineHeight
 		tilt := d.normal(0.035) + d.sometimes(0.12, -0.3, 0.3)
