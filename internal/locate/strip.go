@@ -24,9 +24,9 @@ const (
 	columnWidth              = 4
 )
 
-// SifterSpec is the sifter's network. It costs a twenty-fifth of what reading the line would.
-const SifterSpec = "20xNx1-conv16:k5:s2:bn-conv32:s2:bn-conv32:bn-add1-conv64:k5x1:p0:bn" +
-	"-conv64:k1x3:bn-add1-conv64:k1x3:d1x2:bn-add1-conv64:k1x3:d1x4:bn-add1-conv16:k1:purelin"
+// SifterSpec is the sifter's network. It costs about a tenth of what reading the line would.
+const SifterSpec = "20xNx1-conv16:k5:s2:bn-conv48:s2:bn-conv48:bn-add1-conv96:k5x1:p0:bn" +
+	"-conv96:k1x3:bn-add1-conv96:k1x3:d1x2:bn-add1-conv96:k1x3:d1x4:bn-add1-conv16:k1:purelin"
 
 // Strip returns the place of a strip so many pixels wide, for digits of a height around a point.
 func Strip(centre, heading picture.Point, height float64, width int) picture.Quad {

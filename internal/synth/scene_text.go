@@ -22,7 +22,7 @@ var textKinds = []weighted[*textKind]{
 	{10, &textKind{draw: drawDots, room: [2]float32{3, 14}, margin: 0.15, stretch: 1.3}},
 	{6, &textKind{draw: drawDisplay, room: [2]float32{1, 7}, margin: 0.15, stretch: 1.4}},
 	{9, &textKind{draw: drawSilkScreen, room: [2]float32{2, 6}, margin: 0.12, stretch: 1.2}},
-	{12, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.22, stretch: 1.2, alone: true}},
+	{22, &textKind{draw: drawWheels, room: [2]float32{3, 6}, margin: 0.3, stretch: 1.35, alone: true}},
 	{2, unitKind},
 	{7, &textKind{draw: drawTableCell, room: [2]float32{0.5, 4}, margin: 0.1, stretch: 1.2, tabular: true}},
 	{1.5, &textKind{draw: drawBoxes, room: [2]float32{3, 10}, margin: 0.2, stretch: 1.1}},

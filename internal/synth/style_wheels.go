@@ -1,5 +1,7 @@
 package synth
 
+import "strings"
+
 // counter is a row of number wheels behind a window.
 type counter struct {
 	*layout
@@ -26,6 +28,9 @@ func drawWheels(l *layout) {
 	}
 	digits := digitRun(l.dice, max(int(1.3*l.room/c.pitch+0.5), 2))
 	digits = digits[:min(len(digits), int((l.area.right-1)/c.pitch))]
+	if zeros := l.IntN(len(digits)); l.chance(0.3) { // most counters have far to go
+		digits = strings.Repeat("0", zeros) + digits[zeros:]
+	}
 	if ending := pick(l.dice, []string{"9", "99", "0", "00"}); l.chance(0.15) {
 		digits = digits[:len(digits)-len(ending)] + ending
 	}
@@ -38,8 +43,8 @@ func drawWheels(l *layout) {
 	}
 	c.divide(len(digits))
 	l.surround(c.window, 3, pick(l.dice, []float32{1, 1, 0.7, 0.4, 0.1, -0.3}))
-	if l.chance(0.4) {
-		rim := l.between(0.05, 0.25)
+	if l.chance(0.55) {
+		rim := l.logBetween(0.03, 0.25)
 		l.surround(c.window.grown(rim, rim), 3, l.between(-0.2, 0.6))
 	}
 	l.extent = c.window.grown(-l.between(0, 0.1), -l.between(0, spare/2))
@@ -50,7 +55,7 @@ func drawWheels(l *layout) {
 func (c counter) rolls(digits string) []float32 {
 	const most = 0.46
 	rolls := make([]float32, len(digits))
-	shared, play := c.normal(0.06), c.between(0, 0.06)
+	shared, play := c.normal(0.06)+c.sometimes(0.2, -0.2, 0.2), c.between(0, 0.06)
 	turn := c.sometimes(0.65, -most, most)
 	for i := len(digits) - 1; i >= 0; i-- {
 		rolls[i] = clamp(turn+shared+c.normal(play), -most, most)
