@@ -44,6 +44,7 @@ type scene struct {
 	plane  *picture.Plane
 	taken  *picture.Plane // where text is, at a quarter of the size
 	truths []locate.Truth
+	decoys []pose  // where things are
 	busy   float32 // the contrast of what lies behind the text
 	angle  float32 // at which most things stand
 	weak   float32 // the least contrast of any text
@@ -51,17 +52,21 @@ type scene struct {
 
 // Scene returns a picture of at most SceneSide by SceneSide pixels, and where its text is.
 func (bank *Scenes) Scene(rng *rand.Rand) (*picture.Plane, []locate.Truth) {
-	d := dice{rng}
+	s := bank.compose(dice{rng})
+	return s.plane, s.truths
+}
+
+func (bank *Scenes) compose(d dice) *scene {
 	width, height := SceneSide, SceneSide
 	blocks := int(d.sometimes(0.97, 2, 18))
 	if d.chance(0.1) { // the top of a pyramid, or the edge of a picture
 		width, height = min(int(d.logBetween(20, 2*SceneSide)), SceneSide), int(d.logBetween(12, SceneSide))
 		blocks = d.IntN(4)
 	}
-	s := scene{Scenes: bank, dice: d, angle: sceneAngle(d), weak: 1}
+	s := &scene{Scenes: bank, dice: d, angle: sceneAngle(d), weak: 1}
 	s.plane, s.taken = picture.NewPlane(width, height), picture.NewPlane(width/4+1, height/4+1)
 	s.layBackdrop()
-	for range int(d.sometimes(0.75, 1, 6)) {
+	for range int(d.sometimes(0.8, 1, 9)) {
 		s.addThing()
 	}
 	textHeight := sceneTextHeight(d)
@@ -84,7 +89,7 @@ func (bank *Scenes) Scene(rng *rand.Rand) (*picture.Plane, []locate.Truth) {
 	if d.chance(0.75) {
 		photograph(d, s.plane, exposure{harshness: d.Float32(), contrast: min(s.weak, 0.5), digitHeight: clamp(textHeight*1.2, 8, 22)})
 	}
-	return s.plane, s.truths
+	return s
 }
 
 // sceneAngle favours upright text, as photographers do, and then text that lies on its side or head.
@@ -142,7 +147,9 @@ func (s *scene) addThing() {
 		angle = s.between(-math.Pi, math.Pi)
 	}
 	grey := s.inkOn(s.plane.At(at.x, at.y), s.logBetween(0.08, 0.8))
-	pick(s.dice, s.things).paste(s.plane, newPose(at, angle, s.logBetween(7, 70)*(1+s.sometimes(0.1, 0, 3)), s.logBetween(0.8, 1.25), 0), grey)
+	p := newPose(at, angle, s.logBetween(7, 70)*(1+s.sometimes(0.1, 0, 3)), s.logBetween(0.8, 1.25), 0)
+	pick(s.dice, s.things).paste(s.plane, p, grey)
+	s.decoys = append(s.decoys, p)
 }
 
 // free reports whether an area holds no text.

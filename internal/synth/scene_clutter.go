@@ -9,6 +9,7 @@ import (
 // Things hold no text, though they have strokes and rows as text has. Each is drawn from -1 to 1 both ways.
 var things = []weighted[func(*layout)]{
 	{3, drawBarsAlone}, {1, drawMatrixCode}, {3, drawDial}, {4, drawEmblem}, {3, drawRepeats}, {3, drawBoard}, {3, drawDoodle}, {1.5, drawGrid}, {2, drawHugeCharacter},
+	{12, drawShape},
 }
 
 func (s *Synthesiser) thingSticker(d dice) *sticker {
@@ -62,6 +63,26 @@ func drawDial(l *layout) {
 	}
 	l.stroke(point{}, onCircle(l.Float32(), inner), l.logBetween(0.02, 0.1), l.between(0.4, 1))
 	l.stroke(point{}, point{}, l.between(0, 0.35), l.between(0.4, 1))
+}
+
+// drawShape draws what is most like a 0 or a 1 without being one: a hole, a button, a slot or a scratch.
+func drawShape(l *layout) {
+	size, rim, inside := l.logBetween(0.15, 0.75), l.logBetween(0.02, 0.12), l.sometimes(0.5, -1, 1)
+	switch l.IntN(4) {
+	case 0:
+		l.stroke(point{}, point{}, size, inside)
+		l.ring(boxOf(point{}).grown(size, size), rim/2, 1)
+	case 1:
+		l.ring(boxOf(point{}).grown(size, size*l.between(0.85, 1)), rim/2, 1)
+		l.stroke(point{}, point{}, l.sometimes(0.4, 0.1, 0.6)*size, 1)
+	case 2:
+		slot := boxOf(point{}).grown(size, size*l.logBetween(0.1, 1))
+		l.fill(slot, inside)
+		l.surround(slot, rim, 1)
+	default:
+		end := onCircle(l.Float32(), size)
+		l.stroke(end, point{-end.x, -end.y}, rim/2, 1)
+	}
 }
 
 // drawEmblem draws a logo, a pad, a screw or a cog.

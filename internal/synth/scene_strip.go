@@ -8,11 +8,13 @@ import (
 	"github.com/numlens/numlens/internal/picture"
 )
 
-// Strips returns places in a scene for strips of a width, as a detector might propose
-// them: mostly on text but not exactly, and otherwise across it, of a wrong size or on nothing.
-func Strips(rng *rand.Rand, width int, scene *picture.Plane, truths []locate.Truth) (strips []picture.Quad) {
-	const most = 6
+// Strips returns a scene, and places in it for strips of a width, as a detector might propose
+// them: mostly on text but not exactly, and otherwise across it, of a wrong size, on a thing or on nothing.
+func (bank *Scenes) Strips(rng *rand.Rand, width int) (scene *picture.Plane, truths []locate.Truth, strips []picture.Quad) {
+	const most, mostDecoys = 6, 2
 	d := dice{rng}
+	s := bank.compose(d)
+	scene, truths = s.plane, s.truths
 	add := func(centre picture.Point, angle, height float64) {
 		if min(centre.X, centre.Y) > 0 && centre.X < float64(scene.Width) && centre.Y < float64(scene.Height) {
 			sin, cos := math.Sincos(angle + math.Pi*float64(d.IntN(2)))
@@ -39,6 +41,10 @@ func Strips(rng *rand.Rand, width int, scene *picture.Plane, truths []locate.Tru
 		}
 		add(centre, angle, height)
 	}
+	for _, thing := range s.decoys[max(len(s.decoys)-mostDecoys, 0):] {
+		angle := math.Atan2(float64(thing.across.y), float64(thing.across.x)) + math.Pi/2*float64(d.IntN(2))
+		add(thing.origin.inPicture(), angle+float64(d.sometimes(0.4, -0.8, 0.8)), max(float64(thing.height()*d.logBetween(0.35, 1.8)), 7))
+	}
 	// Of a few places, the one with the steepest edge is the likeliest to be mistaken for text.
 	var edge point
 	var steepest float32
@@ -49,5 +55,5 @@ func Strips(rng *rand.Rand, width int, scene *picture.Plane, truths []locate.Tru
 		}
 	}
 	add(edge.inPicture(), float64(sceneAngle(d)), float64(d.logBetween(8, 40)))
-	return strips
+	return scene, truths, strips
 }

@@ -33,8 +33,7 @@ func (s strips) Fill(batch *bp.Batch) {
 	var normaliser locate.Normaliser
 	grey := picture.NewPlane(width, locate.StripHeight)
 	for i := 0; i < len(batch.Indexes); {
-		scene, truths := s.Scene(batch.Rand)
-		places := synth.Strips(batch.Rand, width, scene, truths)
+		scene, truths, places := s.Strips(batch.Rand, width)
 		for _, strip := range places[:min(len(places), len(batch.Indexes)-i)] {
 			picture.Warp(grey, scene, strip)
 			normaliser.Apply(&picture.Plane{Width: width, Height: locate.StripHeight, Pix: batch.Inputs.Sample(i)}, grey)
