@@ -25,8 +25,6 @@ var embeddedDetector = sync.OnceValues(func() (*locate.Detector, error) {
 const (
 	// A line is read if it looks this much like a number, or is one of the likeliest few.
 	likelyNumber, alwaysRead = 0.6, 4
-	// leastReported is the chance of being right below which a short reading is taken for clutter.
-	leastReported = 0.3
 	// mostSecondLook is the size in pixels of the largest picture that is searched twice.
 	mostSecondLook = 1 << 19
 )
@@ -77,7 +75,9 @@ func (s scene) search(ctx context.Context, look locate.Look) (layout locate.Layo
 	byLine, err := spread.Map(ctx, worthReading(layout.Lines), func(l locate.Line) []reading {
 		return s.settle(s.bothWays(l, layout.Heading, s.glanceAt), layout.Heading)
 	})
-	return layout, slices.DeleteFunc(s.completeProductCodes(distinct(slices.Concat(byLine...))), isClutter), err
+	found = s.completeProductCodes(distinct(slices.Concat(byLine...)))
+	s.doubtRingsAndStrokes(layout, found)
+	return layout, slices.DeleteFunc(found, isClutter), err
 }
 
 func worthReading(lines []locate.Line) (worthy []locate.Line) {
@@ -88,5 +88,3 @@ func worthReading(lines []locate.Line) (worthy []locate.Line) {
 	}
 	return worthy
 }
-
-func isClutter(n reading) bool { return n.worth() < leastReported && n.digits() < 3 }

@@ -33,12 +33,15 @@ func (s scene) lookCloser(first side) []reading {
 	return s.scrutinise(w, s.img, usualMargins.around(span), readings)
 }
 
-const worthScrutiny = 0.7
+const (
+	// worthScrutiny is the promise below which a line gets no second glance.
+	worthScrutiny = 0.7
+	// slack is how far, in heights, a reading's ends may lie from those of what looks like digits.
+	slack = 0.7
+)
 
+// looseMargins take in the digits that a line's outline may have cut.
 var looseMargins = margins{0.3, 0.3, 0.9}
-
-// slack is how far, in heights, a reading's ends may lie from those of what looks like digits.
-const slack = 0.7
 
 // mismatch returns how far, in heights, readings stop short of what looks like digits, and how far they go beyond it.
 func mismatch(readings []reading, digits picture.Quad) (short, beyond float64) {

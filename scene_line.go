@@ -102,10 +102,3 @@ func (s scene) settle(t turnable, stands picture.Point) []reading {
 	}
 	return readings
 }
-
-// plausibility is the chance that a reading is of digits at all. Many a stroke
-// and ring reads as a 1 or a 0, so the fewer the digits, the more the detector's view counts.
-func plausibility(line locate.Line, n reading) float64 {
-	looks := min(line.PromiseOf(n.quad)/0.7, 1)
-	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
-}

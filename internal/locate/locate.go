@@ -46,6 +46,8 @@ type Layout struct {
 	// Heading is the sum of the directions in which the text reads, words too,
 	// each weighted by its length in digit heights and by how plain its way up is.
 	Heading picture.Point
+	// Sightings counts the places that looked like text of any kind.
+	Sightings int
 }
 
 func (l *Layout) add(part Layout) {
@@ -69,6 +71,7 @@ func (d *Detector) Find(ctx context.Context, img image.Image, area image.Rectang
 		return layout, err
 	}
 	parts, err := spread.Map(ctx, lines, func(line picture.Quad) Layout { return d.sift(levels, line) })
+	layout.Sightings = len(lines)
 	for _, part := range parts {
 		layout.add(part)
 	}
