@@ -15,7 +15,7 @@ var detectorRecipe = recipe{
 	net:     locate.Spec,
 	settings: bp.Settings{
 		Method: bp.Muon, Grade: locate.Grade, Rate: 0.003, WeightDecay: 0.03, Schedule: bp.Plateau,
-		Batch: 8, Steps: 90000, ReportEvery: 500,
+		Batch: 8, Steps: 50000, ReportEvery: 500,
 	},
 	samples: func(s *synth.Synthesiser) bp.Samples {
 		return scenes{s.Scenes(rand.New(rand.NewPCG(1, 1)), bankedLines)}

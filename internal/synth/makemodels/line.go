@@ -16,8 +16,8 @@ var lineRecipe = recipe{
 	net: "32xNx1-conv16:k5:s2:bn-conv32:bn-conv64:s2:bn-conv64:bn-add1-conv96:s2x1:bn-conv96:bn-add1-conv128:k4x1:p0:bn" +
 		"-conv128:k1x3-add1-conv128:k1x3:d1x2-add1-conv128:k1x3:d1x4-add1-conv128:k1x3:d1x8-add1-conv18:k1",
 	settings: bp.Settings{
-		Method: bp.Muon, Loss: bp.CTC, Rate: 0.003, WeightDecay: 0.05, Schedule: bp.Plateau,
-		Batch: 256, Steps: 20000, ReportEvery: 200,
+		Method: bp.Muon, Loss: bp.CTC, Rate: 0.002, WeightDecay: 0.05, Schedule: bp.Plateau,
+		Batch: 256, Steps: 32000, ReportEvery: 200,
 	},
 	samples:   func(s *synth.Synthesiser) bp.Samples { return lines{s} },
 	describe:  describeLineModel,

@@ -15,7 +15,7 @@ var sifterRecipe = recipe{
 	net:     locate.SifterSpec,
 	settings: bp.Settings{
 		Method: bp.Muon, Grade: locate.GradeStrips, Rate: 0.003, WeightDecay: 0.03, Schedule: bp.Plateau,
-		Batch: 48, Steps: 90000, ReportEvery: 500,
+		Batch: 48, Steps: 50000, ReportEvery: 500,
 	},
 	samples: func(s *synth.Synthesiser) bp.Samples {
 		return strips{scenes{s.Scenes(rand.New(rand.NewPCG(2, 2)), bankedLines)}}
