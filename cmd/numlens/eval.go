@@ -30,7 +30,7 @@ trained on this data, and otherwise on all of it.`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			source.Data = args[0]
-			if err := checkOutputs([]string{page}, source.Data, reading.model); err != nil {
+			if err := checkOutputs([]string{page}, append(labels.Files(source.Data), source.Label, reading.model)...); err != nil {
 				return err
 			}
 			if labels.Present(source.Data) {

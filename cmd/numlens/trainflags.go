@@ -3,13 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/numlens/numlens/internal/atomicfile"
 	"github.com/numlens/numlens/internal/recipe"
 	"github.com/numlens/numlens/internal/report"
 )
@@ -66,47 +62,12 @@ func (f *trainFlags) checkOutputs(source recipe.Source, others ...string) error 
 	return checkOutputs(append(others, f.out, f.files.Page, f.files.Plot, f.files.History), source.Data, source.Test, source.Label)
 }
 
-// checkOutputs finds, before the work, an output that cannot be written or would replace another file in use.
-func checkOutputs(outputs []string, inputs ...string) error {
-	for _, output := range outputs {
-		if output == "" {
-			continue
-		}
-		for _, input := range inputs {
-			if filepath.Clean(output) == filepath.Clean(input) || sameFile(output, input) {
-				return usagef("writing %s would replace a file that this command uses", output)
-			}
-		}
-		if err := atomicfile.Check(output); err != nil {
-			return err
-		}
-		inputs = append(inputs, output)
-	}
-	return nil
-}
-
 // blameChoices makes a fault in the choices a usage error.
 func blameChoices(err error) error {
 	if _, wrong := errors.AsType[recipe.ChoiceError](err); wrong {
 		return usageError{err}
 	}
 	return err
-}
-
-// commandLine returns the command as it was typed, for a report.
-func commandLine() string { return shellCommand(os.Args[1:]...) }
-
-// shellCommand quotes arguments so that a POSIX shell passes them to numlens as they are.
-func shellCommand(arguments ...string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,+@"
-	command := "numlens"
-	for _, argument := range arguments {
-		if argument == "" || strings.Trim(argument, plain) != "" {
-			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
-		}
-		command += " " + argument
-	}
-	return command
 }
 
 func describeAccuracy(a *recipe.Assessment) string {

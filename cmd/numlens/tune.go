@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/numlens/numlens"
-	"github.com/numlens/numlens/internal/atomicfile"
+	"github.com/numlens/numlens/internal/labels"
 )
 
 func tuneCommand(shared *sharedFlags) *cobra.Command {
@@ -29,7 +29,7 @@ started from. Ctrl-C keeps the best model so far.`,
 			if out == "" {
 				return usagef("say where the model goes, with --out FILE")
 			}
-			if err := atomicfile.Check(out); err != nil {
+			if err := checkOutputs([]string{out}, labels.Files(args[0])...); err != nil {
 				return err
 			}
 			settings.Threads, settings.Seed = shared.threads, shared.seed

@@ -68,6 +68,12 @@ func Present(path string) bool {
 	return err == nil && dir == path
 }
 
+// Files returns the labels files that [Read] would open.
+func Files(path string) []string {
+	_, sources, _ := findSources(path)
+	return sources
+}
+
 // findSources returns the labels files that path stands for, and their folder.
 func findSources(path string) (dir string, sources []string, err error) {
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
