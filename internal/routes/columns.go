@@ -18,7 +18,7 @@ type columns struct {
 }
 
 // findColumns returns the layout and the rows below any title and header.
-func findColumns(rows []table.Row) (columns, []table.Row) {
+func findColumns(rows []table.Row) (columns, []table.Row, error) {
 	c := columns{match: 0, bin: 1, to: -1, width: 2}
 	for i, row := range rows {
 		if hasMatch(row) {
@@ -29,13 +29,26 @@ func findColumns(rows []table.Row) (columns, []table.Row) {
 		if len(row.Cells) > 1 && (bin >= 0 || match >= 0) {
 			c.width, c.to = len(row.Cells), findHeading(row, "to", "max")
 			c.match, c.bin = orFirstBut(match, bin, c.to), orFirstBut(bin, match, c.to)
-			return c, rows[i+1:]
+			if c.ignoresAny(row) && (bin < 0 || match < 0 || c.to < 0 && findHeading(row, "from", "min") == match) {
+				return c, nil, fmt.Errorf(`row %d: it is unclear which columns to use; head them "number", or "from" and "to", and "bin"`, row.Number)
+			}
+			return c, rows[i+1:], nil
 		}
 	}
 	if first := slices.IndexFunc(rows, looksLikeRoute); first >= 0 {
-		return c, rows[first:]
+		return c, rows[first:], nil
 	}
-	return c, nil
+	return c, nil, nil
+}
+
+// ignoresAny reports whether the header names a column that has no part.
+func (c columns) ignoresAny(header table.Row) bool {
+	for column, heading := range header.Cells {
+		if heading != "" && column != c.match && column != c.to && column != c.bin {
+			return true
+		}
+	}
+	return false
 }
 
 func hasMatch(row table.Row) bool { return (&route{text: row.Cell(0)}).parseMatch() == nil }

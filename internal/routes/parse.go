@@ -41,7 +41,10 @@ func parse(source io.Reader) (*Table, error) {
 		return nil, err
 	}
 	rows = slices.DeleteFunc(rows, func(row table.Row) bool { return strings.HasPrefix(row.Cells[0]+" ", "# ") })
-	columns, rows := findColumns(rows)
+	columns, rows, err := findColumns(rows)
+	if err != nil {
+		return nil, err
+	}
 	t := &Table{numbers: map[string]*route{}}
 	var routes []*route
 	bins := map[string]string{Reject: Reject} // "Left" and "left" are one bin, spelt as at first

@@ -100,6 +100,9 @@ func TestABadTableIsRefusedWithThePlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                            "no routes",
 		"number,bin":                  "no routes",
+		"low,high,bin\n1,9,a":         "row 1: it is unclear which columns",
+		"from,until,bin\n1,9,a":       "row 1: it is unclear which columns",
+		"number,part,gate\n1,nut,a":   "row 1: it is unclear which columns",
 		"1,a\n2\n":                    "row 2: it has no bin",
 		"1\n2,a\n3,b":                 "row 1: it has no bin",
 		"1,a\n,b":                     "row 2: it has no number",
