@@ -90,6 +90,23 @@ func (s *Set) checkSpelling() error {
 	return nil
 }
 
+// noteLoneClass names the first sample that has a class to itself, in data whose classes mostly have many.
+func (s *Set) noteLoneClass(options Options) {
+	if s.Len() < 5*len(s.Classes) {
+		return
+	}
+	counts := make([]int, len(s.Classes))
+	for i := range s.Len() {
+		counts[s.Class(i)]++
+	}
+	for i := range s.Len() {
+		if counts[s.Class(i)] == 1 {
+			options.notef("%s is the only sample of the class %q; if it is a header, a total or mistyped, correct it", s.where(i), s.Classes[s.Class(i)])
+			return
+		}
+	}
+}
+
 func indexOf(names []string) map[string]int {
 	places := make(map[string]int, len(names))
 	for place, name := range names {

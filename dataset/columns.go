@@ -24,68 +24,6 @@ type columns struct {
 	blank  []int // columns with no heading and no content
 }
 
-// findHeader parts a table's first rows into its header, if any, and its data.
-func findHeader(rows []table.Row) (header []string, data []table.Row) {
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	body := rows[len(rows)/2:]
-	for len(rows) > 1 && isPreamble(rows[0], rows[1], body) {
-		rows = rows[1:]
-	}
-	if isHeader(rows[0], body) {
-		return rows[0].Cells, rows[1:]
-	}
-	return nil, rows
-}
-
-// isPreamble reports whether a row is a title or a note, and not a sample cut short.
-func isPreamble(row, next table.Row, body []table.Row) bool {
-	if slices.ContainsFunc(body, func(other table.Row) bool { return other.Cell(0) != "" && other.Cell(0) == row.Cell(0) }) {
-		return false
-	}
-	short := len(row.Cells) < typicalWidth(body) && isWord(row.Cells[0])
-	return row.Title || short && (next.Title || isHeader(next, body) || isHeader(row, body))
-}
-
-// isHeader reports whether a row has words above most of the body's numbers, or counts them off.
-func isHeader(row table.Row, body []table.Row) bool {
-	var words, numbers int
-	counts, odd, first := true, false, float32(0) // odd: some cell is of another kind than those below it
-	for column, cell := range row.Cells {
-		if value, _, ok := parseNumber(cell); ok {
-			if numbers == 0 {
-				first = value
-			}
-			counts = counts && (first == 0 || first == 1) && value == first+float32(numbers)
-			numbers, odd = numbers+1, odd || isTextColumn(body, column)
-		} else if isWord(cell) && !isTextColumn(body, column) {
-			words, odd = words+1, true
-		}
-	}
-	return words > numbers || counts && (numbers >= 8 || numbers >= 3 && odd) ||
-		numbers == 0 && len(body) == 1 && body[0].Number == row.Number
-}
-
-func isTextColumn(rows []table.Row, column int) bool {
-	words := 0
-	for _, row := range rows {
-		if isWord(row.Cell(column)) {
-			words++
-		}
-	}
-	return 2*words > len(rows)
-}
-
-func typicalWidth(rows []table.Row) int {
-	widths := make([]int, len(rows))
-	for i, row := range rows {
-		widths[i] = len(row.Cells)
-	}
-	slices.Sort(widths)
-	return widths[len(widths)/2]
-}
-
 // findColumns works out the columns from the header and the first rows of data.
 func findColumns(header []string, rows []table.Row, options Options) (*columns, error) {
 	c := &columns{header: header, width: cmp.Or(len(header), typicalWidth(rows)), label: noColumn}
@@ -112,6 +50,9 @@ func findColumns(header []string, rows []table.Row, options Options) (*columns, 
 			slices.Contains([]string{"id", "index", "imageid", "row"}, heading):
 			options.notef("column %s only numbers the rows, and is left out", c.name(column))
 		default:
+			if options.Like == nil && countsRows(rows, column) {
+				options.notef(`column %s counts up, and gives away the classes if they are sorted; if it only numbers the rows, remove it or head it "id"`, c.name(column))
+			}
 			c.inputs = append(c.inputs, column)
 		}
 	}
@@ -126,6 +67,17 @@ func findColumns(header []string, rows []table.Row, options Options) (*columns, 
 		return nil, errors.New("it needs a column of classes and at least one of numbers")
 	}
 	return c, nil
+}
+
+// countsRows reports whether a column rises by one from row to row, for longer than classes would.
+func countsRows(rows []table.Row, column int) bool {
+	first, _ := strconv.Atoi(rows[0].Cell(column))
+	for i, row := range rows {
+		if number, err := strconv.Atoi(row.Cell(column)); err != nil || number != first+i {
+			return false
+		}
+	}
+	return len(rows) >= 30
 }
 
 // match picks the columns that a model was trained on, in whatever order they now stand.

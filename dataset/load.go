@@ -59,6 +59,7 @@ func Load(ctx context.Context, name string, options Options) (train, test *Set, 
 		return nil, nil, err
 	}
 	if options.Like == nil {
+		train.noteLoneClass(options)
 		train.fitScaling()
 		train.Preprocessing = cmp.Or(train.Preprocessing, string(train.likeliestPreprocessing()))
 	} else if train, err = train.As(*options.Like); err != nil {

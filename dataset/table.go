@@ -43,7 +43,7 @@ func readTable(ctx context.Context, name string, content io.Reader, options Opti
 		row.Cells = slices.Clone(row.Cells)
 		first = append(first, row)
 	}
-	header, first := findHeader(first)
+	header, first := findHeader(first, options.Like)
 	if len(first) == 0 {
 		return nil, errors.New("it has no rows of numbers")
 	}

@@ -79,6 +79,39 @@ func TestEveryWayOfSavingGivesTheSameSamples(t *testing.T) {
 	}
 }
 
+func TestAHeaderOfNumbersIsNoSample(t *testing.T) {
+	for _, text := range []string{
+		"0,1,2\n" + strings.Repeat("0.5,1.5,0\n2.5,3.5,1\n", 12), // from pandas
+		"450,550,Class\n" + strings.Repeat(partsRows, 4),
+	} {
+		set, err := loadText(t, text, Options{})
+		if err != nil || set.Len() != 24 || len(set.Classes) != 2 {
+			t.Fatalf("%.20q: got %+v, %v", text, set, err)
+		}
+		later, err := loadText(t, strings.Join(set.Columns, ",")+"\n4,8", Options{Like: &set.Format, Unlabelled: true})
+		if err != nil || later.Len() != 1 {
+			t.Errorf("%.20q, later: got %+v, %v", text, later, err)
+		}
+	}
+}
+
+func TestAClassMayBeCalledLabel(t *testing.T) {
+	if set, err := loadText(t, strings.ReplaceAll(partsRows, "bolt", "label"), Options{}); err != nil || set.Len() != 6 {
+		t.Errorf("got %+v, %v", set, err)
+	}
+}
+
+func TestAColumnThatCountsUpGetsANote(t *testing.T) {
+	text, notes := "No.,"+partsHeader, ""
+	for i, row := range strings.Fields(strings.Repeat(partsRows, 5)) {
+		text += fmt.Sprintf("%d,%s\n", 101+i, row)
+	}
+	_, err := loadText(t, text, Options{Note: func(note string) { notes += note }})
+	if err != nil || !strings.HasPrefix(notes, `column 1 ("No.") counts up`) {
+		t.Errorf("got %q, %v", notes, err)
+	}
+}
+
 func TestAnAccentMatchesHoweverItIsStored(t *testing.T) {
 	set, err := loadText(t, "cote\u0301,c\n1,e\u0301crou\n2,\u00e9crou\n3,vis", Options{})
 	if err != nil || !slices.Equal(set.Classes, []string{"vis", "écrou"}) || set.Columns[0] != "coté" {
