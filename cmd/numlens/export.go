@@ -14,7 +14,7 @@ import (
 func exportCommand() *cobra.Command {
 	var model, out string
 	command := &cobra.Command{
-		Use:   "export --onnx FILE",
+		Use:   "export --model FILE --onnx FILE",
 		Short: "Write a model in ONNX format, for other runtimes",
 		Long: `Write a model in ONNX format. A model from train takes its inputs as they stood
 in the training data, since their scaling is part of the graph. The built-in
@@ -25,14 +25,14 @@ line reads them.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return export(model, out) },
 	}
-	command.Flags().StringVar(&model, "model", "line", "export the model in `FILE`, or the built-in line, detector or sifter")
+	command.Flags().StringVar(&model, "model", "", "export the model in `FILE`, or the built-in line, detector or sifter")
 	command.Flags().StringVar(&out, "onnx", "", "write to `FILE`")
 	return command
 }
 
 func export(name, out string) error {
-	if out == "" {
-		return usagef("give --onnx: the file to write")
+	if name == "" || out == "" {
+		return usagef("give --model, the model to export, and --onnx, the file to write")
 	}
 	if err := checkOutputs([]string{out}, name); err != nil {
 		return err
