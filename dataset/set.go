@@ -110,6 +110,7 @@ func (s *Set) only(order []int) *Set {
 }
 
 // Fingerprint tells sets with different samples apart, whatever files they came from.
+// It gives their count and size, a colon, and a checksum that depends on their order.
 func (s *Set) Fingerprint() string {
 	sum, size := crc32.NewIEEE(), s.Shape.Size()
 	var encoded []byte

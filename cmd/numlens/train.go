@@ -49,6 +49,10 @@ func (t *trainer) train(ctx context.Context, args []string) error {
 	if err := t.checkOutputs(job.Source, t.checkpoint); err != nil {
 		return err
 	}
+	// A later model or checkpoint may replace the one resumed, but a report may not.
+	if err := checkOutputs([]string{t.files.Page, t.files.Plot, t.files.History}, t.resume); err != nil {
+		return err
+	}
 	debug.SetGCPercent(20) // the samples are most of the heap: cheap to mark, and dear to double
 	data, err := job.Load(ctx, tell)
 	if err != nil {

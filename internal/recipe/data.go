@@ -162,8 +162,12 @@ func LoadUnseen(ctx context.Context, name string, model *bp.Model, options datas
 	if err != nil || own {
 		return set, "test", err
 	}
-	seed, same := splitSeed(model, set.Fingerprint())
+	fingerprint := set.Fingerprint()
+	seed, same := splitSeed(model, fingerprint)
 	if !same {
+		if size, _, _ := strings.Cut(fingerprint, ":"); strings.HasPrefix(model.Metadata[splitDataKey], size+":") && options.Note != nil {
+			options.Note(name + " is as large as the model's training data; if it is that data sorted or edited, the accuracy is too high")
+		}
 		return set, "all", nil
 	}
 	_, set, err = splitAlike(set, testShare, seed)
