@@ -40,7 +40,7 @@ func (t *tuner) load(ctx context.Context, dir string) (examples []*example, err 
 			return
 		}
 		if cut[i], failures[i] = t.open(ctx, all[i]); failures[i] != nil {
-			failures[i] = fmt.Errorf("%s, row %d: %s: %w", all[i].Source, all[i].Row, all[i].File, failures[i])
+			failures[i] = fmt.Errorf("%s: row %d: %s: %w", all[i].Source, all[i].Row, all[i].File, failures[i])
 		}
 	})
 	if ctx.Err() != nil {

@@ -244,3 +244,10 @@ func TestOneVeryBadSeedDoesNotHideALoss(t *testing.T) {
 		t.Error("two samples in five runs are taken for more than chance")
 	}
 }
+
+func TestAWinnerWithoutARivalLeftIsNotCalledAhead(t *testing.T) {
+	got := Verdict([]*Trial{{Name: "rate 0.1"}, {Name: "rate 90", Diverged: 1}})
+	if want := "Best: rate 0.1. Every other setting failed or diverged."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

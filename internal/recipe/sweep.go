@@ -146,6 +146,8 @@ func Verdict(trials []*Trial) string {
 	switch {
 	case len(trials) == 1:
 		return "There is one setting, and nothing to compare it with."
+	case !slices.ContainsFunc(trials[1:], func(t *Trial) bool { return t.failure == nil && t.Diverged == 0 }):
+		return fmt.Sprintf("Best: %s. Every other setting failed or diverged.", trials[0].Name)
 	case tied == 1:
 		other := trials[slices.IndexFunc(trials, func(t *Trial) bool { return t.Tied })]
 		return fmt.Sprintf("Best: %s, but %s cannot be told apart from it.", trials[0].Name, other.Name)
