@@ -92,7 +92,7 @@ func calibrate(start decode.Calibration, before, after verdicts) (decode.Calibra
 		// Where both models are sure of the same other digits, the label is the mistake.
 		mistyped := !v.Right() && min(v.probability, before[i].probability) > 0.9 && score.Digits(v.Outcome.Text) == score.Digits(before[i].Outcome.Text)
 		if v.Outcome.Text != "" && !mistyped {
-			trials = append(trials, decode.Trial{Candidate: decode.Candidate{Text: v.Outcome.Text, Probability: v.probability}, Right: v.Right()})
+			trials = append(trials, decode.Trial{Text: v.Outcome.Text, Probability: v.probability, Right: v.Right()})
 		}
 	}
 	if len(trials) < fewest {

@@ -32,7 +32,7 @@ type Set struct {
 }
 
 func newSet(name string, values *array.Array, count int, shape bp.Shape) *Set {
-	s := &Set{Name: name, Format: Format{Shape: shape}, values: values, order: make([]int, count)}
+	s := &Set{Name: name, Shape: shape, values: values, order: make([]int, count)}
 	for i := range s.order {
 		s.order[i] = i
 	}

@@ -127,7 +127,7 @@ type scanner struct {
 func (s *scanner) predict(width, height int) bp.Tensor {
 	s.input.Reset(width, height)
 	s.normaliser.Apply(&s.input, &s.grey)
-	return s.predictor.Predict(bp.Tensor{Count: 1, Shape: bp.Shape{Height: height, Width: width, Channels: 1}, Data: s.input.Pix})
+	return s.predictor.Predict(bp.Tensor{Count: 1, Height: height, Width: width, Channels: 1, Data: s.input.Pix})
 }
 
 // sight is what the network sees in a part of a level.

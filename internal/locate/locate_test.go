@@ -32,7 +32,7 @@ func idealLines(truths ...Truth) []picture.Quad {
 
 // idealColumns are what a perfect sifter would say of a strip.
 func idealColumns(strip picture.Quad, width int, truths ...Truth) []column {
-	outputs := bp.Tensor{Count: 1, Shape: bp.Shape{Height: 1, Width: width / columnWidth, Channels: stripOutputs}}
+	outputs := bp.Tensor{Count: 1, Height: 1, Width: width / columnWidth, Channels: stripOutputs}
 	outputs.Data = AppendStripTargets(nil, strip, width, picture.NewPlane(side, side), truths)
 	for i, target := range outputs.Data {
 		if i%stripOutputs <= stripUpright {
@@ -142,7 +142,7 @@ func TestGradesGiveTheirOwnSlopes(t *testing.T) {
 		"detector": {Grade, AppendTargets(nil, side, scene, truths)[(cells/2*cells+cells/2)*targetsPerCell:], axisYOutput + 1},
 		"sifter":   {GradeStrips, AppendStripTargets(nil, strip, columnWidth, scene, truths), stripOutputs},
 	} {
-		outputs := bp.Tensor{Count: 1, Shape: bp.Shape{Height: 1, Width: 1, Channels: 16}, Data: make([]float32, 16)}
+		outputs := bp.Tensor{Count: 1, Height: 1, Width: 1, Channels: 16, Data: make([]float32, 16)}
 		for i := range outputs.Data {
 			outputs.Data[i] = float32(rng.NormFloat64())
 		}

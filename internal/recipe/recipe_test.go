@@ -63,7 +63,7 @@ func TestEveryRecipeLearnsTheDigits(t *testing.T) {
 
 func TestBestHasANetForPicturesOfAnySize(t *testing.T) {
 	for side := 4; side <= 512; side++ {
-		if _, err := spec(convolutions(side), &dataset.Set{Format: dataset.Format{Shape: bp.Shape{Height: side, Width: side + 3, Channels: 3}, Classes: []string{"a", "b"}}}); err != nil {
+		if _, err := spec(convolutions(side), &dataset.Set{Shape: bp.Shape{Height: side, Width: side + 3, Channels: 3}, Classes: []string{"a", "b"}}); err != nil {
 			t.Error(err)
 		}
 	}

@@ -39,7 +39,7 @@ func commonNumber(a, b *pattern) (string, bool) {
 		place
 		text string
 	}
-	paths := []path{{place: place{a: uint32(a.program.Start), b: uint32(b.program.Start)}}}
+	paths := []path{{a: uint32(a.program.Start), b: uint32(b.program.Start)}}
 	seen := map[place]bool{}
 	for ; len(paths) > 0; paths = paths[1:] {
 		at := paths[0]

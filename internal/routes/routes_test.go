@@ -47,7 +47,7 @@ func TestWhatEachKindOfRowMatches(t *testing.T) {
 	} {
 		table := mustParse(t, match+";in")
 		for want, texts := range map[string]string{"in": numbers.in, Reject: numbers.out} {
-			for _, text := range strings.Fields(texts) {
+			for text := range strings.FieldsSeq(texts) {
 				if got := sort(table, text); !strings.HasPrefix(got, want) {
 					t.Errorf("%s sends %s to %s", match, text, got)
 				}
