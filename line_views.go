@@ -86,8 +86,8 @@ func average(looks [][]reading, q picture.Quad) []reading {
 	for _, look := range looks {
 		for i, n := range best {
 			other := samePlace(look, n, q)
-			// What reaches over a neighbour too would put that one's digits in twice.
-			if !(i > 0 && other.covers(best[i-1], q) || i+1 < len(best) && other.covers(best[i+1], q)) {
+			coversNeighbour := i > 0 && other.covers(best[i-1], q) || i+1 < len(best) && other.covers(best[i+1], q)
+			if !coversNeighbour { // else that one's digits would come in twice
 				averaged[i].candidates = averaged[i].candidates.Mix(1, other.candidates, 1/float64(len(looks)))
 			}
 		}

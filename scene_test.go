@@ -126,7 +126,15 @@ func TestWordsAndPatternsHoldNoNumber(t *testing.T) {
 			fence.SetGray(x, y, color.Gray{})
 		}
 	}
-	for name, s := range map[string]sheet{"words": words, "a fence": fence, "grain": grain} {
+	shapes := newSheet(t, 480, 320)
+	for i := range shapes.Pix {
+		x, y := float64(i%480%160-80), float64(i/480%160-80)
+		ring, stroke := math.Abs(math.Hypot(1.3*x, y)-30) < 3, math.Abs(x+y/8) < 3 && math.Abs(y) < 30
+		if isRing := i%480/160%2 == i/480/160; isRing && ring || !isRing && stroke {
+			shapes.Pix[i] = 0
+		}
+	}
+	for name, s := range map[string]sheet{"words": words, "a fence": fence, "grain": grain, "rings and strokes": shapes} {
 		for _, n := range read(t, s.Gray) {
 			if n.Accepted {
 				t.Errorf("%s: accepted %+v", name, n)

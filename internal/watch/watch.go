@@ -82,7 +82,7 @@ func (f *Folder) Pictures(ctx context.Context) iter.Seq[job.Input] {
 				if f.note(event) {
 					scans.Reset(0)
 				}
-			case <-f.events.Errors: // events were lost
+			case <-f.events.Errors: //nolint:errcheck // whatever the cause, events were lost, and a scan finds their files
 				scans.Reset(0)
 			case <-scans.C:
 				scans.Reset(f.scan())
