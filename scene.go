@@ -73,7 +73,8 @@ func (s scene) search(ctx context.Context, look locate.Look) (layout locate.Layo
 		return layout, nil, err
 	}
 	byLine, err := spread.Map(ctx, worthReading(layout.Lines), func(l locate.Line) []reading {
-		return s.settle(s.bothWays(l, layout.Heading, s.glanceAt), layout.Heading)
+		stands := layout.HeadingAround(l)
+		return s.settle(s.bothWays(l, stands, s.glanceAt), stands)
 	})
 	found = s.completeProductCodes(distinct(slices.Concat(byLine...)))
 	s.doubtRingsAndStrokes(layout, found)

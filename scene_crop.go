@@ -21,7 +21,11 @@ func (s scene) readAsCrop(layout locate.Layout, found []reading) ([]reading, boo
 	if filling != nil && slices.ContainsFunc(found, apart) {
 		return nil, false
 	}
-	whole, certainty := s.bothWays(crop, layout.Heading, func(l locate.Line) side { return side{l, s.readCrop(s.img, l.Quad)} }).choose(layout.Heading)
+	stands := layout.Heading
+	if filling != nil {
+		stands = layout.HeadingAround(*filling)
+	}
+	whole, certainty := s.bothWays(crop, stands, func(l locate.Line) side { return side{l, s.readCrop(s.img, l.Quad)} }).choose(stands)
 	for i := range whole.readings {
 		whole.readings[i].doubt(certainty)
 	}

@@ -11,7 +11,8 @@ type Line struct {
 	// Upright is 1 if the line surely stands as Quad does, and -1 if it surely stands on its head.
 	Upright float64
 
-	marks []*mark // each with the probability of a number in place of that of text
+	vote  picture.Point // what its digits add to Layout.Heading
+	marks []*mark       // each with the probability of a number in place of that of text
 }
 
 // Turned returns the line the other way up.

@@ -50,6 +50,9 @@ type Layout struct {
 	Sightings int
 }
 
+// HeadingAround is Heading without a line's own say: the way that the rest of the picture stands.
+func (l Layout) HeadingAround(line Line) picture.Point { return l.Heading.Sub(line.vote) }
+
 func (l *Layout) add(part Layout) {
 	l.Lines, l.Heading = append(l.Lines, part.Lines...), l.Heading.Add(part.Heading)
 }

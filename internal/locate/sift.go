@@ -38,9 +38,13 @@ func (d *Detector) siftAlong(levels pyramid, line picture.Quad, more int) (layou
 	first, end := int(math.Round(overshoot*stripDigits/columnWidth))-1, len(columns)
 	own := columns[first : end-first]
 	upright := uprightness(own)
-	for _, c := range own {
-		layout.Heading = layout.Heading.Add(heading.Mul(upright * c.anyText * columnWidth / stripDigits))
+	vote := func(columns []column) (sum picture.Point) {
+		for _, c := range columns {
+			sum = sum.Add(heading.Mul(upright * c.anyText * columnWidth / stripDigits))
+		}
+		return sum
 	}
+	layout.Heading = vote(own)
 	for _, span := range numberSpans(columns) {
 		found := lineOf(columns, span, heading)
 		touchesLine, runsOff := span[0] < end-first && span[1] > first, span[0] < 2 || span[1] > end-2
@@ -49,6 +53,7 @@ func (d *Detector) siftAlong(levels pyramid, line picture.Quad, more int) (layou
 			layout.Lines = append(layout.Lines, d.siftAlong(levels, found.Digits, more-1).Lines...)
 		case touchesLine || !runsOff:
 			found.Upright = uprightness(columns[min(span[0], first):max(span[1], end-first)])
+			found.vote = vote(columns[span[0]:span[1]])
 			layout.Lines = append(layout.Lines, found)
 		}
 	}
