@@ -16,10 +16,13 @@ func (s scene) lookCloser(first side) []reading {
 	if _, beyond := mismatch(readings, line.Digits); beyond > slack && line.Quad.Width() > line.Digits.Width()+1 {
 		// Seen in part, a word beside a number can pass for more digits.
 		span = line.Digits
-		if bare := s.glance(usualMargins.around(span)); s.sure(readings) {
-			readings = average([][]reading{readings, bare}, span)
-		} else {
+		switch bare := s.glance(usualMargins.around(span)); {
+		case !s.sure(readings):
 			readings = bare
+		case explained(bare) > explained(readings): // it has cut into a letter
+			span = line.Quad
+		default:
+			readings = average([][]reading{readings, bare}, span)
 		}
 	}
 	if line.Promise() < worthScrutiny {

@@ -82,7 +82,7 @@ func (t turnable) advantage() float64 {
 
 // choose returns the side that is the right way up, and how likely that is.
 func (t turnable) choose(stands picture.Point) (side, float64) {
-	odds := t.advantage() + 0.25*leaning(t[0].line, stands) + 0.15*t[0].line.Upright
+	odds := t.advantage() + 0.25*leaning(t[0].line, stands) + 0.2*t[0].line.Upright
 	if odds < 0 && t[1].readings != nil {
 		t[0], t[1], odds = t[1], t[0], -odds
 	}

@@ -128,7 +128,7 @@ func TestWordsAndPatternsHoldNoNumber(t *testing.T) {
 	}
 	shapes := newSheet(t, 480, 320)
 	for i := range shapes.Pix {
-		x, y := float64(i%480%160-80), float64(i/480%160-80)
+		x, y := float64(i%480%160-80), float64(i/480%160-40-i%480/160%2*80)
 		ring, stroke := math.Abs(math.Hypot(1.3*x, y)-30) < 3, math.Abs(x+y/8) < 3 && math.Abs(y) < 30
 		if isRing := i%480/160%2 == i/480/160; isRing && ring || !isRing && stroke {
 			shapes.Pix[i] = 0

@@ -23,8 +23,6 @@ const (
 	leastPeak = 0.5
 	// leastInput keeps opposite edges of the input out of one cell's view, as they are in training.
 	leastInput = 5 * inputStep
-	// leastFinePrint is the logit from which a cell is scanned again at full size.
-	leastFinePrint = -0.5
 	// mostUngated is the size in pixels up to which the finest level is scanned whole.
 	mostUngated = 1 << 15
 )
@@ -89,11 +87,11 @@ func within(p picture.Point, area image.Rectangle) bool { return image.Pt(int(p.
 // so that is scanned only where the next one shows fine print.
 func (d *Detector) findText(ctx context.Context, levels pyramid) ([]picture.Quad, error) {
 	var runs []*run
-	var finePrint []image.Rectangle
+	var finePrint []hint
 	for i, l := range slices.Backward(levels) {
 		wanted := []image.Rectangle{l.bounds}
 		if i == 0 && len(levels) > 2 && pixels(l.bounds) > mostUngated {
-			wanted = finePrint
+			wanted = worthScanning(finePrint)
 		}
 		parts, _ := cover(wanted, l.bounds)
 		sights, err := spread.Map(ctx, parts, func(part image.Rectangle) sight { return d.scan(l, part) })
@@ -136,7 +134,7 @@ func (s *scanner) predict(width, height int) bp.Tensor {
 // sight is what the network sees in a part of a level.
 type sight struct {
 	marks     []mark
-	finePrint []image.Rectangle // of the next finer level
+	finePrint []hint
 }
 
 func (d *Detector) scan(l *level, part image.Rectangle) (seen sight) {
@@ -152,9 +150,8 @@ func (d *Detector) scan(l *level, part image.Rectangle) (seen sight) {
 			if output[textOutput] > leastText {
 				seen.marks = append(seen.marks, markOf(output, image.Pt(x, y), l))
 			}
-			if output[finePrintOutput] > leastFinePrint {
-				const side = 2 * cellSize
-				seen.finePrint = append(seen.finePrint, image.Rect(x*side, y*side, (x+1)*side, (y+1)*side).Inset(-inputStep))
+			if logit := output[finePrintOutput]; logit > faintHint {
+				seen.finePrint = append(seen.finePrint, hint{image.Pt(x, y), logit})
 			}
 		}
 	}
