@@ -77,7 +77,7 @@ func (s scene) search(ctx context.Context, look locate.Look) (layout locate.Layo
 		return s.settle(s.bothWays(l, stands, s.glanceAt), stands)
 	})
 	found = s.completeProductCodes(distinct(slices.Concat(byLine...)))
-	s.doubtRingsAndStrokes(layout, found)
+	s.doubtChanceShapes(layout, found)
 	return layout, slices.DeleteFunc(found, isClutter), err
 }
 

@@ -15,18 +15,29 @@ func plausibility(line locate.Line, n reading) float64 {
 	return 1 - (1-looks)*math.Pow(0.4, float64(n.digits()-1))
 }
 
-// doubtRingsAndStrokes doubts each lone 0 or 1 in a busy picture, unless words or other numbers keep it company.
-func (s scene) doubtRingsAndStrokes(layout locate.Layout, found []reading) {
-	const mostInBarePicture, leastWords = 1, 3 // sightings; digit heights of text
-	if layout.Sightings <= mostInBarePicture || slices.ContainsFunc(found, func(n reading) bool { return !isRingOrStroke(n) && s.convincing(n) }) {
+// doubtChanceShapes doubts what a busy picture may show by chance: a lone digit a little, and a ring or a stroke much.
+func (s scene) doubtChanceShapes(layout locate.Layout, found []reading) {
+	const mostInBarePicture = 1
+	if layout.Sightings > mostInBarePicture {
+		s.doubtWithoutCompany(layout, found, isLoneDigit, 0.87)
+		s.doubtWithoutCompany(layout, found, isRingOrStroke, 0.6)
+	}
+}
+
+// doubtWithoutCompany doubts the suspects, unless words or a convincing number of another kind are in the picture.
+func (s scene) doubtWithoutCompany(layout locate.Layout, found []reading, suspect func(reading) bool, factor float64) {
+	const leastWords = 3 // digit heights of text
+	if slices.ContainsFunc(found, func(n reading) bool { return !suspect(n) && !isRingOrStroke(n) && s.convincing(n) }) {
 		return
 	}
 	for i, n := range found {
-		if isRingOrStroke(n) && math.Abs(n.quad.Heading().Dot(layout.Heading)) < leastWords {
-			found[i].doubt(0.5)
+		if suspect(n) && math.Abs(n.quad.Heading().Dot(layout.Heading)) < leastWords {
+			found[i].doubt(factor)
 		}
 	}
 }
+
+func isLoneDigit(n reading) bool { return n.digits() == 1 }
 
 func isRingOrStroke(n reading) bool {
 	return n.digits() < 3 && !strings.ContainsAny(n.text(), "23456789")
