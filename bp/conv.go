@@ -7,6 +7,7 @@ import "github.com/numlens/numlens/internal/kernel"
 type conv struct {
 	weighted
 	layer Layer
+	room  *workroom
 
 	windows     kernel.Matrix
 	laidOut     Tensor // the count and shape that windows is for
@@ -26,7 +27,7 @@ func newConv(w weighted, i int) operation {
 	if suitsWinograd(layer, w.block) {
 		return newWinograd(w, layer, i)
 	}
-	return &conv{weighted: w, layer: layer, pooled: pooled}
+	return &conv{weighted: w, layer: layer, room: w.workroom(), pooled: pooled}
 }
 
 func (l *conv) forward(in, out *Tensor) bool {
@@ -35,6 +36,7 @@ func (l *conv) forward(in, out *Tensor) bool {
 	}
 	l.windows.Data = in.Data
 	if l.pads() {
+		l.room.padded.hold(&l.padded)
 		l.windows.Data = l.padded.Data
 		end := 0
 		l.eachRow(in, func(row []float32, at int) {
@@ -51,10 +53,7 @@ func (l *conv) pads() bool { return l.layer.Padding != Pair{} }
 
 func (l *conv) layOut(in, out *Tensor) {
 	l.laidOut.Count, l.laidOut.Shape = in.Count, in.Shape
-	l.padded.Shape = Shape{in.Height + 2*l.layer.Padding.Y, in.Width + 2*l.layer.Padding.X, in.Channels}
-	if l.pads() {
-		l.padded.Resize(in.Count, l.padded.Shape)
-	}
+	l.padded.Count, l.padded.Shape = in.Count, Shape{in.Height + 2*l.layer.Padding.Y, in.Width + 2*l.layer.Padding.X, in.Channels}
 	layWindows(&l.windows, l.padded.Shape, out, l.layer.Kernel, l.layer.Stride, l.layer.Dilation, in.Channels)
 }
 

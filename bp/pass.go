@@ -6,7 +6,7 @@ import (
 	"github.com/numlens/numlens/internal/kernel"
 )
 
-// An operation computes one layer up to its activation, and keeps its own scratch memory.
+// An operation computes one layer up to its activation.
 type operation interface {
 	// forward fills out, which is already sized. It reports whether it applied the activation too.
 	forward(in, out *Tensor) (activated bool)
@@ -23,6 +23,8 @@ type pass struct {
 	shapes     []Shape
 	values     []Tensor    // the input, then each layer's output
 	deltas     [][]float32 // the gradient at each of values
+	homes      []*buffer   // of each layer's output
+	sharedRoom workroom
 	multiplier kernel.Multiplier
 	shares     bool // it may use and fill Net.atPoints, since the weights stand still while it runs
 
@@ -34,8 +36,15 @@ type pass struct {
 	descent    float32   // if not 0, dense layers move their weights by this many gradients at once
 }
 
-func newPass(n *Net) *pass {
-	p := &pass{net: n, values: make([]Tensor, len(n.blocks)+1), deltas: make([][]float32, len(n.blocks)+1)}
+func newPass(n *Net) *pass { return (&pass{net: n}).build() }
+
+func newTrainingPass(n *Net, random *rand.Rand) *pass {
+	return (&pass{net: n, random: random, gradient: make([]float32, len(n.weights)), statistics: make([]float32, len(n.statistics))}).build()
+}
+
+func (p *pass) build() *pass {
+	n := p.net
+	p.values, p.deltas, p.homes = make([]Tensor, len(n.blocks)+1), make([][]float32, len(n.blocks)+1), p.outputBuffers()
 	for i, layer := range n.spec.Layers {
 		w := weighted{pass: p, block: n.blocks[i], normalised: layer.Norm, relu: layer.Activation == ReLU && !layer.Norm}
 		var op operation
@@ -61,12 +70,6 @@ func newPass(n *Net) *pass {
 	return p
 }
 
-func newTrainingPass(n *Net, random *rand.Rand) *pass {
-	p := newPass(n)
-	p.random, p.gradient, p.statistics = random, make([]float32, len(n.weights)), make([]float32, len(n.statistics))
-	return p
-}
-
 func (p *pass) training() bool { return p.gradient != nil }
 
 // forward returns the net's outputs, which last until the next call.
@@ -81,7 +84,8 @@ func (p *pass) forward(in Tensor) (*Tensor, error) {
 	p.values[0] = Tensor{in.Count, p.shapes[0], in.Data[:in.Count*in.Size()]}
 	for i, op := range p.operations {
 		out := &p.values[i+1]
-		out.Resize(in.Count, p.shapes[i+1])
+		out.Count, out.Shape = in.Count, p.shapes[i+1]
+		p.homes[i].hold(out)
 		if in.Count > 0 && !op.forward(&p.values[i], out) {
 			p.net.spec.Layers[i].Activation.forward(out)
 		}

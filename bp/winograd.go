@@ -49,6 +49,7 @@ type winograd struct {
 	weighted
 	layer Layer
 	index int // of the layer
+	room  *workroom
 
 	laidOut    Tensor // the count and shape that the rest is for
 	padded     Tensor // the input with its sides padded, to whole tiles
@@ -95,7 +96,7 @@ func (t *tiling) toPixels(m kernel.Matrix, p kernel.Product) {
 }
 
 func newWinograd(w weighted, layer Layer, index int) *winograd {
-	l := &winograd{weighted: w, layer: layer, index: index}
+	l := &winograd{weighted: w, layer: layer, index: index, room: w.workroom()}
 	tap := w.inputs / (3 * layer.Kernel.Y) * w.stride
 	l.weightTaps.channels = tap
 	l.weightTaps.pixels.set(3, tap, kernel.Axis{Count: layer.Kernel.Y, Stride: 3 * tap})
@@ -110,7 +111,7 @@ func (l *winograd) depth() int { return l.inputs / 3 }
 func (l *winograd) layOut(in, out *Tensor) {
 	l.laidOut.Count, l.laidOut.Shape = in.Count, in.Shape
 	tiles := (out.Width + tileOutputs - 1) / tileOutputs
-	l.padded.Resize(in.Count, Shape{in.Height, tiles*tileOutputs + 2, in.Channels})
+	l.padded.Count, l.padded.Shape = in.Count, Shape{in.Height, tiles*tileOutputs + 2, in.Channels}
 	l.rounded.Count, l.rounded.Shape = out.Count, Shape{out.Height, tiles * tileOutputs, out.Channels}
 	l.inPoint = Tensor{Count: in.Count, Shape: Shape{in.Height + 2*l.layer.Padding.Y, tiles, in.Channels}}
 	l.outPoint = Tensor{Count: out.Count, Shape: Shape{out.Height, tiles, out.Channels}}
@@ -118,9 +119,12 @@ func (l *winograd) layOut(in, out *Tensor) {
 	l.outTiles.lay(&l.rounded, &l.outPoint, tileOutputs)
 	layWindows(&l.windows, l.inPoint.Shape, &l.outPoint, Pair{l.layer.Kernel.Y, 1}, l.layer.Stride, l.layer.Dilation, in.Channels)
 	plain(&l.sums, nil, l.outPoint.pixels(), out.Channels)
+}
 
-	l.x = kernel.Grow(l.x, tilePoints*l.inTiles.points.step)
-	l.y = kernel.Grow(l.y, tilePoints*l.outTiles.points.step)
+// moveIn takes the workroom, which another layer may have used meanwhile.
+func (l *winograd) moveIn() {
+	l.room.padded.hold(&l.padded)
+	l.x, l.y = l.room.x.take(tilePoints*l.inTiles.points.step), l.room.y.take(tilePoints*l.outTiles.points.step)
 	for border, at := l.border(), 0; border > 0 && at < len(l.x); at += l.inPoint.Size() {
 		clear(l.x[at:][:border])
 		clear(l.x[at+l.inPoint.Size()-border:][:border])
@@ -148,6 +152,7 @@ func (l *winograd) forward(in, out *Tensor) bool {
 	if in.Count != l.laidOut.Count || in.Shape != l.laidOut.Shape {
 		l.layOut(in, out)
 	}
+	l.moveIn()
 	l.transformWeights()
 	padRows(&l.padded, in, l.layer.Padding.X)
 	l.inTiles.toPoints(inputsToPoints, kernel.Product{B: l.padded.Data, C: l.x[l.border():]})
@@ -163,7 +168,7 @@ func (l *winograd) forward(in, out *Tensor) bool {
 		l.outTiles.toPixels(pointsToOutputs, result)
 		return l.relu
 	}
-	l.rounded.Resize(out.Count, l.rounded.Shape)
+	l.room.rounded.hold(&l.rounded)
 	result.C = l.rounded.Data
 	l.outTiles.toPixels(pointsToOutputs, result)
 	cropRows(out, &l.rounded, 0)
@@ -195,7 +200,7 @@ func (l *winograd) transformWeights() {
 func (l *winograd) backward(in, out *Tensor, dIn, dOut []float32) {
 	l.biasGradient(dOut)
 	if out.Width != l.rounded.Width {
-		l.rounded.Resize(out.Count, l.rounded.Shape)
+		l.room.rounded.hold(&l.rounded)
 		padRows(&l.rounded, &Tensor{out.Count, out.Shape, dOut}, 0)
 		dOut = l.rounded.Data
 	}
