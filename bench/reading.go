@@ -57,7 +57,15 @@ func readingSuite(b *bench) {
 	for _, threads := range slices.Compact([]int{1, b.threads}) {
 		compare(b.on(threads), "a crop", []string{"--json", "--line"}, crops)
 	}
-	compare(b, "a scene", []string{"--json"}, b.sample("scene", 10))
+	scenes := b.sample("scene", 10)
+	compare(b, "a scene", []string{"--json"}, scenes)
+	var peaks []float64
+	for _, scene := range scenes {
+		peaks = append(peaks, b.read("--json", scene).peakMiB)
+	}
+	slices.Sort(peaks)
+	row("a scene alone: peak memory, median", peaks[len(peaks)/2], "MiB")
+	row("a scene alone: peak memory, most", peaks[len(peaks)-1], "MiB")
 
 	var ours, tesseract outcome
 	seconds := median(21, func() float64 {

@@ -1,6 +1,10 @@
 package picture
 
-import "math"
+import (
+	"math"
+
+	"github.com/numlens/numlens/internal/kernel"
+)
 
 // Blur smooths the plane with a Gaussian of this deviation in pixels.
 // Its cost grows with sigma; BoxBlur's does not.
@@ -24,12 +28,12 @@ func (p *Plane) Blur(sigma float64) {
 	for y := range p.Height {
 		clear(padded)
 		for i, weight := range weights {
-			accumulate(padded[radius:radius+p.Width], src.Row(min(max(y+i-radius, 0), p.Height-1)), 1, weight/total)
+			kernel.AddScaled(padded[radius:radius+p.Width], weight/total, src.Row(min(max(y+i-radius, 0), p.Height-1)))
 		}
 		repeatEdges(padded, radius)
 		clear(p.Row(y))
 		for i, weight := range weights {
-			accumulate(p.Row(y), padded[i:], 1, weight/total)
+			kernel.AddScaled(p.Row(y), weight/total, padded[i:])
 		}
 	}
 }
@@ -49,7 +53,7 @@ func (p *Plane) BoxBlur(radiusX, radiusY int) {
 	clear(s.line)
 	columns := s.line[radiusX : radiusX+p.Width]
 	for y := -radiusY - 1; y < radiusY; y++ {
-		accumulate(columns, row(y), 1, 1)
+		kernel.AddScaled(columns, 1, row(y))
 	}
 	share := 1 / float32((2*radiusX+1)*(2*radiusY+1))
 	for y := range p.Height {

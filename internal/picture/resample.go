@@ -3,6 +3,8 @@ package picture
 import (
 	"math"
 	"sync"
+
+	"github.com/numlens/numlens/internal/kernel"
 )
 
 // Warp fills dst with the part of src under q, averaging where it shrinks.
@@ -20,7 +22,7 @@ func Resize(dst, src *Plane) { Warp(dst, src, src.Quad()) }
 // scratch is the working memory of one call.
 type scratch struct {
 	across, down filter
-	line         []float32
+	line, row    []float32
 	upright      Plane
 	planes       [3]Plane
 }
@@ -56,30 +58,34 @@ func (c *channel[T]) resampleBox(dst *Plane, from, to Point, s *scratch) {
 	s.across.plan(from.X, to.X, dst.Width, c.width)
 	s.down.plan(from.Y, to.Y, dst.Height, c.height)
 	left, right := s.across.reach()
-	s.line = sized(s.line, right-left)
+	s.line, s.row = sized(s.line, right-left), sized(s.row, right-left)
 	for y := range dst.Height {
 		clear(s.line)
 		first, weights := s.down.taps(y)
 		for i, weight := range weights {
 			if weight != 0 {
-				accumulate(s.line, c.pix[(first+i)*c.stride+left*c.step:], c.step, weight*c.unit)
+				kernel.AddScaled(s.line, weight*c.unit, gather(s.row, c.pix[(first+i)*c.stride+left*c.step:], c.step))
 			}
 		}
 		s.across.apply(dst.Row(y), s.line, left)
 	}
 }
 
-// accumulate adds weight times every step-th value to sums.
-func accumulate[T uint8 | float32](sums []float32, values []T, step int, weight float32) {
+// gather returns every step-th value, as many as room holds, which it may use.
+func gather[T uint8 | float32](room []float32, values []T, step int) []float32 {
 	if step == 1 {
-		for x, value := range values[:len(sums)] {
-			sums[x] += weight * float32(value)
+		switch values := any(values).(type) {
+		case []float32:
+			return values[:len(room)]
+		case []uint8:
+			kernel.Widen(room, values, 1)
+			return room
 		}
-		return
 	}
-	for x := range sums {
-		sums[x] += weight * float32(values[x*step])
+	for x := range room {
+		room[x] = float32(values[x*step])
 	}
+	return room
 }
 
 // resampleQuad averages a grid of points under each pixel of dst.
