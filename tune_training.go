@@ -20,7 +20,7 @@ func (t *tuner) steps() int {
 	for _, e := range t.training {
 		length += e.length() / float64(len(t.training))
 	}
-	return int(34*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 20
+	return int(34*math.Sqrt(float64(len(t.training)))*min(usualLength/length, 1)) + 200
 }
 
 // train returns the networks that are worth handing back, the most promising first.
@@ -59,8 +59,11 @@ func (t *tuner) train(ctx context.Context) ([]*bp.Net, error) {
 	// Few examples are soon learnt by heart, at the cost of what the net knew. Going only part of the way undoes that.
 	const halfwayAt = 45 // examples
 	share := float32(len(t.training)) / float32(len(t.training)+halfwayAt)
-	start := t.start.model.net
-	return []*bp.Net{between(start, net, share), net, between(start, net, share/2)}, nil
+	var nets []*bp.Net
+	for _, part := range []float32{share, 1, 0.7 * share, 0.5 * share, 0.3 * share} {
+		nets = append(nets, between(t.start.model.net, net, part))
+	}
+	return nets, nil
 }
 
 // between returns the network that lies a share of the way from one to another.

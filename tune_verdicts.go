@@ -66,9 +66,15 @@ func (all verdicts) noWorseThan(others verdicts) bool {
 // contradicted returns the verdicts that give their label next to no chance, the surest first.
 func (all verdicts) contradicted() verdicts {
 	const noChance = 0.02
+	habit := max(len(all)/10, 2)
 	all = slices.DeleteFunc(slices.Clone(all), func(v verdict) bool {
 		return v.Right() || v.Outcome.Text == "" || v.support > noChance*v.probability
 	})
+	// Marks that many labels leave out are a habit to be learnt.
+	otherDigits := slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return score.Digits(v.Outcome.Text) == score.Digits(v.Outcome.Label) })
+	if len(all)-len(otherDigits) > habit {
+		all = otherDigits
+	}
 	slices.SortStableFunc(all, func(a, b verdict) int { return cmp.Compare(b.probability, a.probability) })
 	return all
 }
