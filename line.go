@@ -74,7 +74,7 @@ func (w *workspace) frame(img image.Image, q picture.Quad) (picture.Quad, bool) 
 
 // sample fills w.line with a quad, stretched across by a factor.
 func (w *workspace) sample(img image.Image, q picture.Quad, stretch float64) {
-	w.line.Reset(lineWidth(stretch*q.Width()/q.Height()), picture.LineHeight)
+	w.line.Reset(int(math.Round(stretch*float64(lineWidth(q.Width()/q.Height())))), picture.LineHeight)
 	picture.Sample(&w.line, img, q)
 }
 
@@ -83,7 +83,13 @@ func lineWidth(length float64) int {
 	if !(length > 0.25) {
 		length = 0.25
 	}
-	return int(math.Round(min(length, maxLineLength) * picture.LineHeight))
+	return int(math.Round(min(length, maxLineLength) * narrowing(length) * picture.LineHeight))
+}
+
+// narrowing is the share of its width at which a line is shown. Long lines read as well narrowed, and a fifth sooner.
+func narrowing(length float64) float64 {
+	const short, narrowest = 2, 0.72 // heights, and a share
+	return min(max(short/length, narrowest), 1)
 }
 
 func (w *workspace) look(img image.Image, q picture.Quad, v view) []reading {
@@ -101,7 +107,7 @@ func (w *workspace) readSampled(q picture.Quad, v view) []reading {
 		}
 	}
 	columnWidth := w.predictColumns()
-	digitHeight := digitShare * picture.LineHeight * (1 + v.stretch) / columnWidth // in columns
+	digitHeight := digitShare * float64(w.line.Width) * q.Height() / q.Width() / columnWidth // in columns
 	numbers := w.decoder.Numbers(w.columns, int(numberGap*digitHeight))
 	share := func(column float64) float64 { return min(max(column*columnWidth/float64(w.line.Width), 0), 1) }
 	readings := make([]reading, len(numbers))

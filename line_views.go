@@ -2,6 +2,7 @@ package numlens
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/numlens/numlens/internal/picture"
@@ -22,17 +23,17 @@ func (v view) reframe(q picture.Quad) picture.Quad {
 }
 
 // otherViews bring the characters of a first look nearer to the pitch that the
-// network reads best. Most narrow the line, which also makes them cheap.
+// network reads best. If they have that, or are too few to have one, any other width will do.
 func otherViews(first []reading, q picture.Quad) [3]view {
 	const bestPitch, change = 0.55, 0.2 // in heights, and the least that is worth a look
-	stretch, characters := -change, 0
+	stretch, characters, length := -change, 0, q.Width()/q.Height()
 	for _, n := range first {
 		characters += n.digits()
 	}
 	if characters > 2 {
-		stretch = min(max(bestPitch*float64(characters)*q.Height()/q.Width()-1, -0.45), 0.35)
-		if stretch < change {
-			stretch = min(stretch, -change)
+		stretch = min(max(bestPitch*float64(characters)/(length*narrowing(length))-1, -0.25), 0.5)
+		if math.Abs(stretch) < change {
+			stretch = change
 		}
 	}
 	return [...]view{{margin: -0.03, stretch: stretch}, {margin: 0.07, stretch: stretch / 2}, {stretch: stretch / 2, negate: true}}

@@ -19,7 +19,7 @@ func plausibility(line locate.Line, n reading) float64 {
 func (s scene) doubtChanceShapes(layout locate.Layout, found []reading) {
 	const mostInBarePicture = 1
 	if layout.Sightings > mostInBarePicture {
-		s.doubtWithoutCompany(layout, found, isLoneDigit, 0.87)
+		s.doubtWithoutCompany(layout, found, isLoneDigit, 0.9)
 		s.doubtWithoutCompany(layout, found, isRingOrStroke, 0.6)
 	}
 }

@@ -53,7 +53,7 @@ func splice(examples []*example, width int, random *rand.Rand) *example {
 		// Normalising gives all pieces the same ground and strength. It needs their surroundings.
 		side := 1 / e.length()
 		from, to := max(left-side, 0), min(right+side, 1)
-		whole.Reset(lineWidth((to-from)*e.length()), picture.LineHeight)
+		whole.Reset(max(int((to-from)*float64(lineWidth(e.length()))), 1), picture.LineHeight)
 		picture.Sample(&whole, e.patch, e.quad.Part(from, 0.06-0.16*random.Float64(), to, 0.94+0.16*random.Float64()))
 		picture.NormaliseLine(&whole)
 		pixel := func(share float64) int { return int((share - from) / (to - from) * float64(whole.Width)) }

@@ -15,7 +15,7 @@ import (
 const (
 	calibrationLines = 8000
 	// threshold is the one number of the model that was chosen on real pictures.
-	threshold = 0.85
+	threshold = 0.88
 )
 
 // calibrate fits a saved line model's confidence to how the Reader fares with it
