@@ -43,7 +43,8 @@ func (t *tuner) train(ctx context.Context) ([]*bp.Net, error) {
 			if t.Progress != nil {
 				t.Progress(p.Step, steps)
 			}
-			if due := p.Step * audits / steps; due > audited && due < audits {
+			// Audits are closest at the start, when a mistyped label is not yet learnt.
+			if due := int(audits * math.Sqrt(float64(p.Step)/float64(steps))); due > audited && due < audits {
 				audited = due
 				lessons.setAside(t.examine(review(), t.training, glance))
 			}

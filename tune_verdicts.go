@@ -95,8 +95,8 @@ func calibrate(start decode.Calibration, before, after verdicts) (decode.Calibra
 	const fewest = 30
 	var trials []decode.Trial
 	for i, v := range after {
-		// Where both models are sure of the same other digits, the label is the mistake.
-		mistyped := !v.Right() && min(v.probability, before[i].probability) > 0.9 && score.Digits(v.Outcome.Text) == score.Digits(before[i].Outcome.Text)
+		// Where both models read the same other digits, and the tuned one surely, the label is the mistake.
+		mistyped := !v.Right() && v.probability > 0.9 && score.Digits(v.Outcome.Text) == score.Digits(before[i].Outcome.Text)
 		if v.Outcome.Text != "" && !mistyped {
 			trials = append(trials, decode.Trial{Text: v.Outcome.Text, Probability: v.probability, Right: v.Right()})
 		}
