@@ -18,17 +18,17 @@ type lessons struct {
 func newLessons(examples []*example) *lessons {
 	sorted := slices.SortedStableFunc(slices.Values(examples), func(a, b *example) int { return cmp.Compare(a.length(), b.length()) })
 	l := &lessons{all: sorted}
-	l.setAside(nil)
+	l.setAside(nil, 0)
 	return l
 }
 
 // setAside stops teaching the labels that a model contradicts most surely, before it learns them by heart.
 // A network learns what many examples share long before it learns one mistyped label.
-func (l *lessons) setAside(all verdicts) {
+func (l *lessons) setAside(all verdicts, progress float64) {
 	const mostOneIn = 12
 	contradicted, aside := all.contradicted(), map[*example]bool{}
 	for _, v := range contradicted[:min(len(contradicted), len(all)/mostOneIn)] {
-		aside[v.example] = v.probability > 0.5
+		aside[v.example] = v.probability > max(0.95-2*progress, 0.5) // early on, most contradictions are the model's own mistakes
 	}
 	l.trusted = slices.DeleteFunc(slices.Clone(l.all), func(e *example) bool { return aside[e] })
 	l.spliceable = slices.DeleteFunc(slices.Clone(l.trusted), func(e *example) bool { return e.cuts == nil })

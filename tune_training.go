@@ -44,9 +44,10 @@ func (t *tuner) train(ctx context.Context) ([]*bp.Net, error) {
 				t.Progress(p.Step, steps)
 			}
 			// Audits are closest at the start, when a mistyped label is not yet learnt.
-			if due := int(audits * math.Sqrt(float64(p.Step)/float64(steps))); due > audited && due < audits {
+			progress := float64(p.Step) / float64(steps)
+			if due := int(audits * math.Sqrt(progress)); due > audited && due < audits {
 				audited = due
-				lessons.setAside(t.examine(review(), t.training, glance))
+				lessons.setAside(t.examine(review(), t.training, glance), progress)
 			}
 		},
 	})
