@@ -106,6 +106,6 @@ func calibrate(start decode.Calibration, before, after verdicts) (decode.Calibra
 		return start, false
 	}
 	fitted := start.Fit(trials)
-	fitted.Threshold = fitted.ThresholdFor(trials, 0.006)
+	fitted.Threshold = fitted.ThresholdFor(trials, 0.008)
 	return fitted, true
 }
