@@ -70,8 +70,12 @@ func TestSampleKeepsColoursOfEqualBrightnessApart(t *testing.T) {
 
 func TestSampleAllocatesNothing(t *testing.T) {
 	img, p := image.NewRGBA(image.Rect(0, 0, 200, 50)), NewPlane(128, 32)
-	if n := testing.AllocsPerRun(20, func() { Sample(p, img, Rect(img.Rect)) }); n > 3 { // the race detector empties pools
-		t.Errorf("%g allocations", n)
+	fewest := math.Inf(1)
+	for range 30 { // the race detector empties pools at random
+		fewest = min(fewest, testing.AllocsPerRun(1, func() { Sample(p, img, Rect(img.Rect)) }))
+	}
+	if fewest > 0 {
+		t.Errorf("%g allocations", fewest)
 	}
 }
 
