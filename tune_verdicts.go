@@ -71,7 +71,7 @@ func (all verdicts) contradicted() verdicts {
 		return v.Right() || v.Outcome.Text == "" || v.support > noChance*v.probability
 	})
 	// Marks that many labels leave out are a habit to be learnt.
-	otherDigits := slices.DeleteFunc(slices.Clone(all), func(v verdict) bool { return score.Digits(v.Outcome.Text) == score.Digits(v.Outcome.Label) })
+	otherDigits := slices.DeleteFunc(slices.Clone(all), verdict.DigitsRight)
 	if len(all)-len(otherDigits) > habit {
 		all = otherDigits
 	}
